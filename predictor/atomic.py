@@ -1,6 +1,8 @@
-"""Writing a file so that readers see the old one or the new one, whole."""
+"""Writing a file so that nothing is lost or exposed, and readers see the old one or the new one."""
 
 import os
+import stat
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,26 +12,27 @@ from .errors import PredictorError
 
 StrPath = str | os.PathLike[str]
 
+PUBLIC, PRIVATE = 0o666, 0o600  # permissions, before the umask
+
 
 @contextmanager
-def replacing(path: StrPath, permissions: int = 0o666) -> Iterator[BinaryIO]:
+def replacing(path: StrPath, permissions: int = PUBLIC) -> Iterator[BinaryIO]:
     """Write beside `path`, then rename: writing over a mapped file would kill its readers."""
     target = Path(os.path.realpath(path))
-    draft = target.parent / f".{target.name[:50]}.{os.urandom(4).hex()}.tmp"
+    temporary = target.parent / f".{target.name[:50]}.{os.urandom(4).hex()}.tmp"
     try:
         if os.fspath(path) == "-" or (target.exists() and not target.is_file()):
             raise PredictorError(f"cannot write {path}: it is not a regular file; name a file")
-        if target.exists():
-            permissions &= target.stat().st_mode  # a private file stays private
-        file = open(draft, "x+b", opener=lambda name, flags: os.open(name, flags, permissions))  # noqa: SIM115
+        permissions &= permissions_of([target])  # a private file stays private
+        file = open(temporary, "x+b", opener=lambda name, flags: os.open(name, flags, permissions))  # noqa: SIM115
         try:
             with file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(target)
+            _rename(temporary, target)
         finally:
-            draft.unlink(missing_ok=True)
+            temporary.unlink(missing_ok=True)
     except OSError as error:
         raise PredictorError(
             f"cannot write {path}: {error.strerror or error}; "
@@ -37,8 +40,40 @@ def replacing(path: StrPath, permissions: int = 0o666) -> Iterator[BinaryIO]:
         ) from error
 
 
-def check_not_input(output: StrPath | None, inputs: Iterable[Path]) -> None:
-    """A slip of `-o` must not cost the text that is being read."""
-    with suppress(OSError):  # the output is new, or `replacing` will say what is wrong with it
-        if output is not None and any(path.samefile(output) for path in inputs):
+def permissions_of(inputs: Iterable[StrPath]) -> int:
+    """For what is made from these files: nobody may read it who cannot read every one of them."""
+    permissions = PUBLIC
+    for status in _statuses(inputs):
+        if not status.st_mode & stat.S_IROTH:
+            # A new file belongs to our own group, which may have other members than the input's.
+            shared = status.st_mode & stat.S_IRGRP and status.st_gid == os.getegid()
+            permissions &= (status.st_mode & stat.S_IRWXG if shared else 0) | PRIVATE
+    return permissions
+
+
+def check_not_input(output: StrPath | None, inputs: Iterable[StrPath | None]) -> None:
+    """A slip of `-o` must not cost a file that is being read."""
+    if output is None or os.fspath(output) == "-":
+        return
+    for written in _statuses([output]):
+        if any(os.path.samestat(written, read) for read in _statuses(inputs)):
             raise PredictorError(f"{output} is also the input; write to another file")
+
+
+def _statuses(paths: Iterable[StrPath | None]) -> Iterator[os.stat_result]:
+    """Of those that are regular files. `-` is the file, if any, that standard input comes from."""
+    for path in filter(None, paths):
+        with suppress(OSError, ValueError, AttributeError):  # whoever opens it says what is wrong
+            status = os.fstat(sys.stdin.fileno()) if os.fspath(path) == "-" else Path(path).stat()
+            if stat.S_ISREG(status.st_mode):
+                yield status
+
+
+def _rename(temporary: Path, target: Path) -> None:
+    try:
+        temporary.replace(target)
+    except PermissionError as error:  # we could write beside it, so the folder is not to blame
+        raise PredictorError(
+            f"cannot replace {target}: another user owns it, or on Windows a program has it open; "
+            "close that program, or write to another file"
+        ) from error

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple, TypeVar
 from .errors import PredictorError
 from .ngram import units
 from .ngram.model import perplexity
-from .ngram.vocabulary import UNK_ID
 from .pinyin.hanzi import HANZI_RUN, is_hanzi
 from .predictor import Predictor
 
@@ -54,10 +53,10 @@ def evaluate(predictor: Predictor, lines: Sequence[str]) -> Figures:
                 for clause in _readable(predictor, shown, start):
                     typist.type_pinyin(clause)
                 typist.type_text(shown, start)
-    terms = [term for line in lines for term in predictor.model.scored(line)]
+    logprob, tokens, unknown = map(sum, zip(*map(predictor.model.measure, lines), strict=True))
     return {
-        "perplexity": perplexity(sum(logprob for _, logprob in terms), len(terms)),
-        "unknown": _percent(sum(token == UNK_ID for token, _ in terms), len(terms) - len(lines)),
+        "perplexity": perplexity(logprob, tokens),
+        "unknown": _percent(unknown, tokens - len(lines)),
         **typist.figures(),
     }
 

@@ -43,7 +43,7 @@ def build_characters(
     texts = shop.rewritten("char", _MARKS, _for_characters)
     vocabulary = {*readings.standard_characters, *_MARKS, *"0123456789"}
     parts = shop.trained(texts, "char", vocabulary, settings)
-    finish(mixed(parts, settings["weights"]), settings, about, output / "characters.trie")
+    finish(shop, mixed(parts, settings["weights"]), settings, about, output / "characters.trie")
 
 
 def build_words(
@@ -81,7 +81,7 @@ def build_words(
     }
     order = [*word_order(words), *sorted({*PUNCTUATION, *web.tokens} - words.keys())]
     table = mixed(parts, settings["weights"]).reordered(order)
-    finish(table, settings, about, output / "words.trie")
+    finish(shop, table, settings, about, output / "words.trie")
     write_lexicon(words, cluster(table, range(CLUSTERINGS)), output)
 
 

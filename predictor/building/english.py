@@ -57,7 +57,11 @@ def build(shop: Workshop, recipe: Section, about: dict[str, Any], output: Path) 
     }
     table = mixed(parts, settings["weights"])
     finish(
-        filled(table, cluster(table, range(_CLUSTERINGS))), settings, about, output / "words.trie"
+        shop,
+        filled(table, cluster(table, range(_CLUSTERINGS))),
+        settings,
+        about,
+        output / "words.trie",
     )
 
 

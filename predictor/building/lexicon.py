@@ -43,7 +43,7 @@ def write_lexicon(words: Mapping[str, Shares], clusterings: list[Clustering], fo
         "affinities": section(np.rint(affinities).clip(-127, 127).astype(np.int8)),
     }
     ids = np.array([model.vocabulary.id(word) for _, word, _ in others], np.uint32)
-    with replacing(folder / "readings.lexicon") as file:
+    with replacing(folder / "readings.lexicon", model.permissions) as file:
         writer = Writer(file)
         writer.finish(
             {

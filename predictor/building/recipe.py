@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..atomic import replacing
+from ..atomic import PRIVATE, replacing
 from ..errors import PredictorError
 from ..ngram.vocabulary import FIRST_TEXT_ID
 from ..textfile import read_lines
@@ -37,6 +37,7 @@ class Workshop:
     groups: Mapping[str, list[str]]
     cache: Path
     report: Callable[[str], None]
+    permissions: int  # of the set: those of the most private file in the corpus
 
     def files(self, group: str) -> list[Path]:
         files = []
@@ -68,7 +69,7 @@ class Workshop:
 
         def step(group: str) -> Path:
             def make(path: Path) -> None:
-                with replacing(path) as file:
+                with replacing(path, PRIVATE) as file:
                     file.writelines(f"{rewrite(line)}\n".encode() for line in self.lines(group))
 
             return self.step(f"{name}-text-{group}", [inputs, self.files(group)], make)
@@ -102,7 +103,7 @@ class Workshop:
             return len(wanted.intersection(words)) >= _CUE_SHARE * len(words)
 
         def make(path: Path) -> None:
-            with replacing(path) as file:
+            with replacing(path, PRIVATE) as file:
                 for text in texts:
                     lines = filter(is_cued, read_lines(text, "utf-8"))
                     file.writelines(f"{line}\n".encode() for line in lines)
@@ -133,8 +134,10 @@ def mixed(parts: Mapping[str, Path | Table], weights: Mapping[str, float]) -> Ta
     return interpolate([_load(name, parts[name]) for name in weights], [*weights.values()])
 
 
-def finish(table: Table, settings: Section, about: dict[str, Any], output: Path) -> None:
-    table = replace(table, about=replace(table.about, about=about))
+def finish(
+    shop: Workshop, table: Table, settings: Section, about: dict[str, Any], output: Path
+) -> None:
+    table = replace(table, about=replace(table.about, about=about, permissions=shop.permissions))
     table = table.stored(compact=True, keep_counts=settings.get("keep_counts", False))
     output.parent.mkdir(parents=True, exist_ok=True)
     prune_table(table, parse_size(settings["size"])).save(output)

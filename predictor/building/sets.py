@@ -4,6 +4,7 @@ import tomllib
 from collections.abc import Callable, Collection
 from pathlib import Path
 
+from ..atomic import permissions_of
 from ..errors import PredictorError, missing_extra
 from ..textfile import read_lines
 from .recipe import Workshop
@@ -21,11 +22,12 @@ def build_sets(
         from . import chinese, english
     except ImportError as error:
         raise missing_extra("rebuilding the shipped models", "data") from error
+    permissions = permissions_of(corpus.rglob("*"))
     try:
         recipe = tomllib.loads("\n".join(read_lines(recipe_file)))
         for name, build in (("zh", chinese.build), ("en", english.build)):
             if name in recipe and (not only or name in only):
-                shop = Workshop(corpus / name, recipe[name]["groups"], cache, report)
+                shop = Workshop(corpus / name, recipe[name]["groups"], cache, report, permissions)
                 sources = shop.credits() + recipe[name]["credits"]
                 about = {"licence": recipe["licence"], "sources": sources}
                 build(shop, recipe[name], about, output / name)

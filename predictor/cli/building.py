@@ -22,7 +22,7 @@ def build(
 ) -> None:
     """Build model sets like the shipped ones from a CORPUS folder and a recipe."""
     with nullcontext(cache) if cache else TemporaryDirectory(prefix="predictor-") as folder:
-        Path(folder).mkdir(parents=True, exist_ok=True)
+        Path(folder).mkdir(0o700, parents=True, exist_ok=True)
         recipe = recipe or data_folder() / "recipe.toml"
         build_sets(
             recipe, corpus, output, Path(folder), only, lambda step: click.echo(step, err=True)

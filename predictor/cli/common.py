@@ -18,7 +18,7 @@ PATH = click.Path(path_type=Path, readable=False)  # the library's own messages 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 encoding_option = click.option(
-    "--encoding", metavar="NAME", help="The text's encoding, if it is detected wrongly."
+    "--encoding", metavar="NAME", help="The text's encoding, where it cannot be detected."
 )
 output_option = click.option("-o", "--output", type=PATH, required=True, help="The file to write.")
 compact_option = click.option(

@@ -11,12 +11,12 @@ import click
 from prompt_toolkit.output import DummyOutput, create_output
 
 from ..demo.app import Demo
+from ..demo.saving import EditedFile
 from ..errors import PredictorError
 from ..predictor import Predictor
 from ..printable import printable
 from ..settings import Settings
 from .common import PATH, encoding_option, load_model
-from .draft import Draft
 
 
 @click.command()
@@ -37,22 +37,22 @@ def demo(
     The text is saved to FILE, or printed. What you type is learned, on this machine only.
     F1 lists the keys.
     """
-    draft = Draft.open(file, encoding) if file else None
+    edited = EditedFile.open(file, encoding) if file else None
     on_screen = sys.stdout.isatty() or sys.stderr.isatty()
     output = create_output(always_prefer_tty=True) if on_screen else DummyOutput()
     with _warnings_held() as listen:
         loaders = _loaders(model, extra, no_learn)
-        editor = Demo(loaders, draft.text if draft else "", draft.save if draft else None, output)
+        editor = Demo(
+            loaders, edited.text if edited else "", edited.save if edited else None, output
+        )
         listen(editor.notify)
-        if draft and (caveat := draft.caveat):
-            editor.notify(caveat)
         finished = False
         try:
             finished = editor.run()
         finally:  # on a signal or a fault too
             try:
                 editor.modes.current.keep_letters()
-                _hand_over(editor.sheet.text, draft, finished)
+                _hand_over(editor.sheet.text, edited, finished)
             finally:
                 editor.close()
 
@@ -73,12 +73,12 @@ def _loaders(
     return {"zh": partial(load, "zh", others), "en": partial(load, "en", of_words)}
 
 
-def _hand_over(text: str, draft: Draft | None, finished: bool) -> None:
-    if draft is None:
+def _hand_over(text: str, edited: EditedFile | None, finished: bool) -> None:
+    if edited is None:
         _print(text)
         return
     try:
-        done = draft.save(text) if finished else draft.save_aside(text)
+        done = edited.save(text) if finished else edited.save_aside(text)
     except (PredictorError, OSError) as error:
         _print(text)
         raise PredictorError(f"{error}; the text was printed instead") from error

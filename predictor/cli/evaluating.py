@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from .. import evaluation
-from ..atomic import replacing
+from ..atomic import check_not_input, replacing
 from ..errors import PredictorError, missing_extra
 from ..evaluation import Figures
 from ..predictor import Predictor
@@ -52,6 +52,7 @@ def evaluate(
     as_json: bool,
 ) -> None:
     """Type FILE with each model, and report hit rates, keystrokes saved and latency."""
+    check_not_input(plot, [file, *names])
     draw = _plotter(plot) if plot else None
     predictors = {name: Predictor.load(name, extra) for name in names}
     lines = list(read_lines(file, encoding))

@@ -10,7 +10,6 @@ import click
 from ..errors import PredictorError
 from ..ngram.model import Factor, Model, perplexity
 from ..ngram.units import SPACED_UNITS
-from ..ngram.vocabulary import UNK_ID
 from ..textfile import read_lines
 from . import common
 from .common import show, show_json, show_table, visible
@@ -33,12 +32,10 @@ def score(file: Path, name: str, explain: bool, encoding: str | None, as_json: b
     sentences: list[dict[str, Any]] = []
     total, tokens, unknown = 0.0, 0, 0
     for line in read_lines(file, encoding):
-        terms = model.scored(line)
-        if len(terms) == 1:
+        if (measure := model.measure(line)).tokens == 1:
             continue
-        logprob, text = sum(term for _, term in terms), line.strip()
-        total, tokens = total + logprob, tokens + len(terms)
-        unknown += sum(token_id == UNK_ID for token_id, _ in terms)
+        logprob, text = measure.logprob, line.strip()
+        total, tokens, unknown = total + logprob, tokens + measure.tokens, unknown + measure.unknown
         if as_json:
             factors = {"factors": list(map(_fields, model.factors(line)))} if explain else {}
             sentences.append({"text": text, "log10": logprob, "prob": 10**logprob, **factors})

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from ..atomic import check_not_input
 from ..textfile import read_lines
 from ..training import mixing, pruning
 from . import common
@@ -35,6 +36,8 @@ def mix(
 ) -> None:
     """Interpolate models of one unit into one model."""
     started = perf_counter()
+    if held_out:
+        check_not_input(options["output"], [held_out, *held_out.rglob("*")])
     lines = None if held_out is None else read_lines(held_out, encoding)
     mixed = mixing.mix([common.load_model(name) for name in models], held_out=lines, **options)
     summarise(mixed, options["output"], perf_counter() - started, as_json)

@@ -68,8 +68,9 @@ class Writer:
 class Container:
     """A checked file. One damaged byte can crash marisa, so nothing is read before the checksum."""
 
-    def __init__(self, data: bytes | mmap.mmap, name: str) -> None:
-        self.name = name
+    def __init__(self, data: bytes | mmap.mmap, path: StrPath | None = None) -> None:
+        self.name = str(path or "the new model")
+        self.path = Path(path).absolute() if path else None
         self.data = memoryview(data)
         header_offset = self._verify()
         with self.parsing():
@@ -83,7 +84,7 @@ class Container:
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", None) or error
             raise ModelFileError(f"cannot open model {path}: {cause}; check the path") from error
-        return cls(data, str(path))
+        return cls(data, path)
 
     def arrays(self, layout: Layout) -> dict[str, Array]:
         arrays: dict[str, Array] = {}

@@ -3,12 +3,13 @@
 import math
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
-from ..atomic import StrPath, replacing
+from ..atomic import PUBLIC, StrPath, permissions_of, replacing
 from ..errors import PredictorError
 from . import units
 from .container import Container
@@ -63,11 +64,21 @@ class Factor:
         )
 
 
+class Measure(NamedTuple):
+    """Of one sentence."""
+
+    logprob: float
+    tokens: int  # with the end marker
+    unknown: int
+
+
 class Model:
     """An immutable, memory-mapped model, safe to share between threads."""
 
-    def __init__(self, container: Container) -> None:
+    def __init__(self, container: Container, permissions: int = PUBLIC) -> None:
         self._container = container
+        self.path = container.path  # None if it is only in memory
+        self.permissions = permissions  # a model discloses its text, so it is as private as that
         self.parsing = container.parsing
         with container.parsing():
             header = container.header
@@ -102,10 +113,18 @@ class Model:
 
     @classmethod
     def load(cls, path: StrPath) -> "Model":
-        return cls(Container.open(path))
+        return cls(Container.open(path), permissions_of([path]))
+
+    @classmethod
+    def from_bytes(cls, data: bytes, permissions: int = PUBLIC) -> "Model":
+        return cls(Container(data), permissions)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds the model itself: its file may be gone or replaced by the time."""
+        return Model.from_bytes, (bytes(self._container.data), self.permissions)
 
     def save(self, path: StrPath) -> None:
-        with replacing(path) as file:
+        with replacing(path, self.permissions) as file:
             file.write(self._container.data)
 
     @property
@@ -128,15 +147,16 @@ class Model:
         tokens = units.split(units.normalise(text, self.unit), self.unit)
         return [*self.folded(tokens)] if self.unit == "word" else [*tokens]
 
-    def folded(self, words: list[str], shouted: bool = False) -> list[str]:
+    def folded(self, words: Iterable[str], shouted: bool = False) -> Iterator[str]:
         """With each sentence's first word, and if asked any in capitals, in its commonest form."""
-        words, opening = words.copy(), True
-        for at, word in enumerate(words):
-            if word not in units.QUOTES_AND_BRACKETS:
-                if opening or (shouted and word.isupper() and self.vocabulary.id(word) == UNK_ID):
-                    words[at] = self.fold(word)
-                opening = word in units.SENTENCE_ENDS
-        return words
+        opening = True
+        for word in words:
+            if word in units.QUOTES_AND_BRACKETS:
+                yield word
+                continue
+            folds = opening or (shouted and word.isupper() and self.vocabulary.id(word) == UNK_ID)
+            yield self.fold(word) if folds else word
+            opening = word in units.SENTENCE_ENDS
 
     def prob(self, token: Token, context: Text = ()) -> float:
         """P(token | context). No markers are added."""
@@ -166,26 +186,32 @@ class Model:
 
     def score(self, sentence: Text) -> float:
         """log10 P of the sentence with its start and end markers."""
-        return sum([logprob for _, logprob in self.scored(sentence)])
+        return self.measure(sentence).logprob
 
-    def scored(self, sentence: Text) -> list[tuple[int, float]]:
+    def measure(self, sentence: Text) -> Measure:
+        total, tokens, unknown = 0.0, 0, 0
+        for token_id, logprob in self.scored(sentence):
+            total += logprob
+            tokens += 1
+            unknown += token_id == UNK_ID
+        return Measure(total, tokens, unknown)
+
+    def scored(self, sentence: Text) -> Iterator[tuple[int, float]]:
         """The id and log10 P of each token of the sentence, and of the end marker."""
         state, vocabulary, length = self.state, self.vocabulary, self.order - 1
         key = _START[:length]
-        terms = []
         for token in self._sentence(sentence):
             token_id = vocabulary.id(token)
-            terms.append((token_id, state(key).logprob(token_id)))
+            yield token_id, state(key).logprob(token_id)
             key = (vocabulary.code(token) + key)[:length]
-        return terms
 
     def perplexity(self, sentences: Iterable[Text]) -> float:
         """End markers are counted, start markers are not, and blank lines are dropped."""
         total, tokens = 0.0, 0
         for sentence in [sentences] if isinstance(sentences, str) else sentences:
-            if len(terms := self.scored(sentence)) > 1:
-                total += sum(logprob for _, logprob in terms)
-                tokens += len(terms)
+            if (measure := self.measure(sentence)).tokens > 1:
+                total += measure.logprob
+                tokens += measure.tokens
         if not tokens:
             raise PredictorError("there is no text to measure; give at least one sentence")
         return perplexity(total, tokens)
@@ -259,10 +285,13 @@ class Model:
         order = {"wide_at": [0], "best_at": [0, size - FIRST_TEXT_ID], "best": self.text_ids}
         return Successors({"costs": costs, **order})
 
-    def _sentence(self, sentence: Text) -> list[Token]:
-        if isinstance(sentence, str):
-            sentence = units.one_line(sentence).strip(units.edge_space(self.unit))
-        return [*self.tokenize(sentence), EOS]
+    def _sentence(self, sentence: Text) -> Iterable[Token]:
+        """One token at a time, since a list of a long line's would take thirty times its size."""
+        if not isinstance(sentence, str):
+            return [*self.tokenize(sentence), EOS]
+        line = units.one_line(sentence).strip(units.edge_space(self.unit))
+        tokens = units.iterate(units.normalise(line, self.unit), self.unit)
+        return chain(self.folded(tokens) if self.unit == "word" else tokens, [EOS])
 
     def _token_id(self, token: Token) -> int:
         token_id = self.vocabulary.id(token)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from ..errors import PredictorError
 
@@ -50,6 +51,13 @@ def split(normalised: str, unit: str) -> list[str]:
     if unit in SPACED_UNITS:
         return (_WORD if unit == "word" else TOKEN).findall(normalised)
     return list(normalised)
+
+
+def iterate(normalised: str, unit: str) -> Iterable[str]:
+    """The tokens of `split`, without holding them all."""
+    if unit in SPACED_UNITS:
+        return (match[0] for match in (_WORD if unit == "word" else TOKEN).finditer(normalised))
+    return normalised
 
 
 def one_line(sentence: str) -> str:

@@ -3,17 +3,19 @@
 import re
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn, TextIO
 
 import numpy as np
 from xopen import xopen
 
-from ..atomic import StrPath, check_not_input, replacing
+from ..atomic import StrPath, check_not_input, permissions_of, replacing
 from ..errors import PredictorError
 from ..ngram import units
 from ..ngram.model import MAX_ORDER, Model
 from ..ngram.vocabulary import BOS_ID, FIRST_TEXT_ID, UNK_ID, Marker
+from ..printable import UNPRINTABLE
 from ..textfile import text_files
 from .fields import FieldIds, Fields
 from .numbering import check_vocabulary_size
@@ -26,8 +28,8 @@ _ZERO = -99.0  # ARPA's log10 of 0
 _UNLISTED = -100.0  # KenLM's score for a token that the unigrams lack
 _BLOCK = 1 << 19
 _MARKERS = [str(marker) for marker in Marker]
-_UNSAFE = re.compile(r"[\x00-\x20\x7f]|<(?=U\+[0-9A-F]{4}>)|^<(?=(?:/?s|unk|UNK)>\Z)")
-_ESCAPE = re.compile(r"<U\+(00[0-7][0-9A-F])>")
+_UNSAFE = re.compile(UNPRINTABLE.pattern + r"| |<(?=U\+[0-9A-F]{4}>)|^<(?=(?:/?s|unk|UNK)>\Z)")
+_ESCAPE = re.compile(r"<U\+((?:00[0-9]|20[26])[0-9A-F])>")
 _COMPRESSIONS: dict[str, Any] = {".gz": "gz", ".bz2": "bz2", ".xz": "xz"}
 
 
@@ -41,7 +43,7 @@ def import_arpa(
     output: StrPath | None = None,
 ) -> Model:
     """Compile an ARPA file. `unit` defaults to what our own exports state, else to `token`."""
-    check_not_input(output, [Path(path)])
+    check_not_input(output, [path])
     return read_arpa(path, unit, unknown, compact, encoding).compile(output)
 
 
@@ -55,14 +57,17 @@ def read_arpa(
     if Path(path).is_dir():
         raise PredictorError(f"{path} is a folder; name an ARPA file")
     with text_files([path], encoding) as (file,), file.open() as stream:
-        return _Reader(stream, file.name, unknown).read(unit, compact)
+        table = _Reader(stream, file.name, unknown).read(unit, compact)
+    return replace(table, about=replace(table.about, permissions=permissions_of([path])))
 
 
 def export_arpa(model: ModelSource, output: StrPath) -> None:
     """Write a model as ARPA, compressed if `output` ends in .gz, .bz2 or .xz."""
     compression = _COMPRESSIONS.get(Path(output).suffix)
+    model = as_model(model)
+    check_not_input(output, [model.path])
     blocks = arpa_text(model)
-    with replacing(output) as file:
+    with replacing(output, model.permissions) as file:
         if compression is None:
             file.writelines(blocks)
             return

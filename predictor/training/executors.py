@@ -73,11 +73,14 @@ def local(workers: int, progress: bool) -> Iterator[Executor]:
     if workers == 1:
         yield Executor(progress=progress)
         return
+    from multiprocessing import Pipe
+
     import loky
 
+    lifeline, held = Pipe(duplex=False)
     with _signals_held():
         pool = loky.ProcessPoolExecutor(
-            workers, initializer=_follow_parent, initargs=(os.getpid(),), env=_WORKER_ENVIRONMENT
+            workers, initializer=_follow_parent, initargs=(lifeline,), env=_WORKER_ENVIRONMENT
         )
     try:
         with _interrupts_deferred(), _signals_held():
@@ -89,6 +92,8 @@ def local(workers: int, progress: bool) -> Iterator[Executor]:
         ) from error
     finally:
         pool.shutdown(kill_workers=True)
+        held.close()
+        lifeline.close()
 
 
 @contextmanager
@@ -126,13 +131,16 @@ def _interrupts_deferred() -> Iterator[None]:
             handler(*caught[0])
 
 
-def _follow_parent(parent: int) -> None:
-    """Leave Ctrl-C to the parent, which cleans up; and never outlive it."""
+def _follow_parent(lifeline: Any) -> None:
+    """Leave Ctrl-C to the parent, which cleans up; and never outlive it.
+
+    The pipe closes when the parent dies, on every system. A parent's id never changes on Windows.
+    """
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:
-        while os.getppid() == parent:
-            threading.Event().wait(1)
+        with suppress(EOFError, OSError):
+            lifeline.recv()
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()

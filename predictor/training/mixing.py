@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+from operator import and_
 from typing import Any
 
 import numpy as np
 
-from ..atomic import StrPath
+from ..atomic import StrPath, check_not_input
 from ..errors import PredictorError
 from ..ngram import units
 from ..ngram.model import Model
@@ -33,6 +35,7 @@ def mix(
 ) -> Model:
     """Interpolate models of one unit. Weights are given, fitted on `held_out`, or else equal."""
     loaded = _load(models)
+    check_not_input(output, [model.path for model in loaded])
     if held_out is not None:
         if weights is not None:
             raise PredictorError("give either weights or held-out text to fit them on, not both")
@@ -91,7 +94,10 @@ def interpolate(tables: Sequence[Table], weights: Sequence[float]) -> Table:
             counts[k] += own_counts
     probs[0][BOS_ID] = 0
     counted = min((t.about.counted_order for t in tables if t.about.counted_order), default=0)
-    about = Description(order, unit, "mixed", counted, about=_credits(sources))
+    permissions = reduce(and_, [table.about.permissions for table in tables])
+    about = Description(
+        order, unit, "mixed", counted, about=_credits(sources), permissions=permissions
+    )
     return Table(about, tokens, links, [*map(log10, probs)], [], counts, []).normalised()
 
 

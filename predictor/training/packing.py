@@ -8,8 +8,8 @@ from typing import Any, BinaryIO
 import marisa_trie
 import numpy as np
 
-from ..atomic import StrPath, replacing
-from ..ngram.container import Container, Section, Writer
+from ..atomic import PUBLIC, StrPath, replacing
+from ..ngram.container import Section, Writer
 from ..ngram.model import Model
 from ..ngram.shard import BIG_COUNT, BLOCK_BITS, WIDE
 from ..ngram.vocabulary import BOS_ID, FIRST_SURROGATE, FIRST_TEXT_ID, SURROGATES
@@ -51,6 +51,7 @@ class Description:
     compact: bool = False
     unseen_weight: float = 0.0
     about: dict[str, Any] = field(default_factory=dict)
+    permissions: int = PUBLIC  # of the file, and so not in its header
 
 
 def section(array: Array) -> Section:
@@ -123,7 +124,7 @@ def write_model(
     costs = _floats(-logprobs)
     unigrams = {"costs": costs, **_best_first(np.array([len(costs)]), costs)}
     header: dict[str, Any] = {
-        **vars(about),
+        **{name: value for name, value in vars(about).items() if name != "permissions"},
         "tokens": 0 if counts is None else int(counts.sum() - counts[BOS_ID]),
         "vocabulary": writer.add(vocabulary),
         "unigrams": writer.add(_sections(unigrams | ({} if counts is None else _counts(counts)))),
@@ -136,12 +137,14 @@ def write_model(
     writer.finish(header | {"ngrams": [len(costs), *ngrams.tolist()]})
 
 
-def deliver(write: Callable[[BinaryIO], None], output: StrPath | None) -> Model:
+def deliver(
+    write: Callable[[BinaryIO], None], output: StrPath | None, permissions: int = PUBLIC
+) -> Model:
     """The model that `write` produces: saved to `output` and mapped, or else held in memory."""
     if output is None:
         write(buffer := io.BytesIO())
-        return Model(Container(buffer.getvalue(), "the new model"))
-    with replacing(output) as file:
+        return Model.from_bytes(buffer.getvalue(), permissions)
+    with replacing(output, permissions) as file:
         write(file)
     return Model.load(output)
 

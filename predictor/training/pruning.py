@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..atomic import StrPath
+from ..atomic import StrPath, check_not_input
 from ..errors import PredictorError
 from ..ngram.model import Model
 from . import traffic
@@ -31,6 +31,7 @@ def prune(
 ) -> Model:
     """The model closest to this one that fits in `size` bytes."""
     budget, source = parse_size(size), as_model(model)
+    check_not_input(output, [source.path])
     check_probabilities(source, "prune")
     if source.size > budget or (compact and not source.compact):
         source = prune_table(unpack(source).stored(compact, keep_counts), budget)

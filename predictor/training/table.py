@@ -131,7 +131,7 @@ class Table:
             counts = self.counts[0] if self.about.counted_order else None
             write_model(file, self.about, self.tokens, self.logprobs[0], counts, self._shards())
 
-        return deliver(write, output)
+        return deliver(write, output, self.about.permissions)
 
     def _shards(self) -> Iterator[PackedShard]:
         size = len(self.links[0])

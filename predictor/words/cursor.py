@@ -40,7 +40,7 @@ class Cursor:
             return cls(context, begun, keys)
         opens, last = _opens(model, before, context), before[-8:].rstrip()[-2:]
         if shouting := last.isalpha() and last.isupper() and len(last) == 2:
-            words = model.folded([str(token) for token in ("", *context)], shouted=True)[1:]
+            _, *words = model.folded(map(str, ("", *context)), shouted=True)
             context = [
                 new if isinstance(old, str) else old
                 for old, new in zip(context, words, strict=True)

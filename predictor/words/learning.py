@@ -27,7 +27,7 @@ def study(model: Model, text: str, before: str) -> Lesson:
 def _tokens(model: Model, line: str) -> list[str]:
     tokens = units.split(units.normalise(line, model.unit), model.unit)
     if model.unit == "word":  # neither a sentence's capital nor shouting says anything of a word
-        tokens = model.folded(tokens, shouted=True)
+        tokens = [*model.folded(tokens, shouted=True)]
     return [".", *(MASK if MASK in t or units.find_unspaced(t) else t for t in tokens)]
 
 

@@ -86,9 +86,9 @@ def test_mix_with_weights_given_or_fitted():
     assert as_json(*mixing, "--held-out", "weather.txt")["about"]["weights"][0] > 0.99
 
 
-def test_prune_in_place():
+def test_prune():
     train(random_corpus(0, 3000, hanzi(200)), 4, output="big.trie")
-    assert as_json("prune", "big.trie", "--size", "30K", "-o", "big.trie")["bytes"] <= 30_000
+    assert as_json("prune", "big.trie", "--size", "30K", "-o", "small.trie")["bytes"] <= 30_000
 
 
 def test_grams():

@@ -2,15 +2,16 @@
 
 import codecs
 import gzip
+import os
 import signal
 import subprocess
 
 import pytest
 from commands import fail, start, wait_until
 from keyboard_driver import TAB, ctrl
+from predictor.demo.saving import EditedFile
 
 from predictor import PredictorError, default_user_store, train
-from predictor.cli.draft import Draft
 
 DONE, BREAK, SAVE, SWITCH = map(ctrl, "dcst")
 
@@ -70,32 +71,64 @@ def test_a_file_keeps_its_encoding_line_ends_and_mode(tmp_path, encoding, newlin
     text = "今天天气真不错，我们去公园散步吧。\n明天见。\n"
     (file := tmp_path / "note.txt").write_text(text, encoding, newline=newline)
     file.chmod(0o700)
-    draft = Draft.open(file)
-    assert (draft.text, draft.caveat) == (text, None)
-    draft.save(text + "好\n")
+    edited = EditedFile.open(file)
+    assert edited.text == text
+    edited.save(text + "好\n")
     assert file.read_bytes() == (text + "好\n").replace("\n", newline).encode(encoding)
     assert file.stat().st_mode & 0o777 == 0o700
 
 
-def test_what_cannot_be_kept_is_said(tmp_path):
-    file = tmp_path / "note.txt"
-    for data in (b"a\r\nb\n", codecs.BOM_UTF16_BE + "ab\n".encode("utf-16-be")):
-        file.write_bytes(data)
-        draft = Draft.open(file)
-        assert "line ends" in draft.caveat
-        draft.save(draft.text)
-        assert file.read_bytes() == data
-    file.write_bytes(b"caf\xe9")
-    assert "as UTF-8" in Draft.open(file, "latin-1").save("café好")
-    assert file.read_text("utf-8") == "café好"
+@pytest.mark.parametrize(
+    ("data", "encoding", "saved"),
+    [
+        (b"a\r\nb\n", None, "a\nb\n好".encode()),
+        (codecs.BOM_UTF16_BE + "ab".encode("utf-16-be"), None, "ab好".encode("utf-16")),
+        (b"caf\xe9", "latin-1", "café好".encode()),
+    ],
+)
+def test_a_file_whose_form_cannot_be_kept_is_kept_beside_it(tmp_path, data, encoding, saved):
+    (file := tmp_path / "note.txt").write_bytes(data)
+    file.chmod(0o600)
+    edited = EditedFile.open(file, encoding)
+    edited.save(edited.text)
+    assert file.read_bytes() == data
+    assert "note.txt.orig" in edited.save(edited.text + "好")
+    original = tmp_path / "note.txt.orig"
+    assert (file.read_bytes(), original.read_bytes()) == (saved, data)
+    assert original.stat().st_mode & 0o777 == 0o600
+    assert edited.save("more") == f"Saved {file}."
+
+
+def test_saving_keeps_the_mode_owner_and_links(tmp_path):
+    (folder := tmp_path / "notes").mkdir()
+    (file := folder / "note.txt").write_text("old ")
+    file.chmod(0o666)
+    if os.geteuid() == 0:
+        os.chown(file, 1234, 5678)
+    (hard := folder / "hard").hardlink_to(file)
+    (soft := folder / "soft").symlink_to(file)
+    before = file.stat()
+    assert "Saved" in run("nihao " + DONE, soft)[2]
+    assert soft.is_symlink() and hard.read_text("utf-8") == "old 你好"
+    assert file.stat()[:6] == before[:6]  # mode, inode, device, links, owner, group
+    assert len([*folder.iterdir()]) == 3
+
+
+def test_a_short_note_in_gbk_is_never_saved_as_another_language(tmp_path):
+    (file := tmp_path / "note.txt").write_bytes(
+        data := "Shopping list\n- milk\n- 鸡蛋\n".encode("gbk")
+    )
+    status, _, message = run("nihao " + DONE, file)
+    refused = status == 1 and "--encoding" in message and file.read_bytes() == data
+    assert refused or file.read_bytes() == data + "你好".encode("gbk")
 
 
 def test_a_folder_that_has_gone_is_an_error(tmp_path):
     (folder := tmp_path / "folder").mkdir()
-    draft = Draft.open(folder / "note.txt")
+    edited = EditedFile.open(folder / "note.txt")
     folder.rmdir()
     with pytest.raises(PredictorError, match="cannot write"):
-        draft.save("text")
+        edited.save("text")
 
 
 def test_bad_arguments_are_refused_before_anything_is_typed(tmp_path):

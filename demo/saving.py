@@ -1,17 +1,18 @@
-"""A file that the demo edits, saved in the form in which it was found."""
+"""The file that the demo edits. It is saved in the form in which it was found."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from ..atomic import replacing
-from ..errors import PredictorError
-from ..textfile import text_files
+from predictor import PredictorError
+from predictor.atomic import permissions_of, replacing
+from predictor.textfile import text_files
 
 
 @dataclass
-class Draft:
+class EditedFile:
     path: Path
     text: str = ""  # as last read or saved
     encoding: str = "utf-8"
@@ -19,7 +20,7 @@ class Draft:
     _on_disk: bytes | None = None
 
     @classmethod
-    def open(cls, path: Path, encoding: str | None = None) -> "Draft":
+    def open(cls, path: Path, encoding: str | None = None) -> "EditedFile":
         if str(path) == "-" or (path.exists() and not path.is_file()):
             raise PredictorError(f"{path} is not a regular file; name a text file, or none")
         if not path.exists():
@@ -34,14 +35,6 @@ class Draft:
         newline = seen if isinstance(seen, str) else os.linesep
         return cls(path, text, file.encoding, newline, path.read_bytes())
 
-    @property
-    def caveat(self) -> str | None:
-        """What saving would change besides the edits, such as mixed line ends."""
-        if self._on_disk in (None, self._encoded(self.text)[0]):
-            return None
-        ends = self.newline.replace("\r", "CR").replace("\n", "LF")
-        return f"If you change {self.path}, it is saved as {self.encoding} with {ends} line ends."
-
     def save(self, text: str) -> str:
         """Gives a sentence on what was done."""
         found = self._read_again()
@@ -52,18 +45,27 @@ class Draft:
         if found is not None and not os.access(self.path, os.W_OK):
             raise PredictorError(f"{self.path} is read-only, so it was not saved")
         data, encoding = self._encoded(text)
-        self._write(self.path, data)
-        remark = "" if encoding == self.encoding else f" as UTF-8: {self.encoding} cannot hold it"
+        done = f"Saved {self.path}."
+        if found is None:
+            self._create(self.path, data)
+        else:
+            # Would more change than was edited? Mixed line ends do, and so does the encoding.
+            if self._encoded(self.text) != (found, encoding):
+                original = self._create_beside("orig", found)
+                ends = self.newline.replace("\r", "CR").replace("\n", "LF")
+                done = (
+                    f"Saved {self.path} as {encoding.upper()} with {ends} line ends. "
+                    f"The original is {original}."
+                )
+            self._overwrite(data)
         self.text, self.encoding, self._on_disk = text, encoding, data
-        return f"Saved {self.path}{remark}."
+        return done
 
     def save_aside(self, text: str) -> str:
         """Keep the text without touching a file that is there."""
         if not self.path.exists() or (text == self.text and self._read_again() == self._on_disk):
             return self.save(text)
-        names = (Path(f"{self.path}.unsaved{number or ''}") for number in count())
-        aside = next(name for name in names if not os.path.lexists(name))
-        self._write(aside, self._encoded(text)[0])
+        aside = self._create_beside("unsaved", self._encoded(text)[0])
         return f"Left {self.path} as it was. Your text is in {aside}."
 
     def _read_again(self) -> bytes | None:
@@ -73,12 +75,33 @@ class Draft:
             raise PredictorError(f"cannot read {self.path} again: {error.strerror}") from error
 
     def _encoded(self, text: str) -> tuple[bytes, str]:
+        """In the file's encoding if that holds the text exactly, else in UTF-8."""
         text = text.replace("\n", self.newline)
-        try:
-            return text.encode(self.encoding), self.encoding
-        except UnicodeError:
-            return text.encode(errors="replace"), "utf-8"
+        with suppress(UnicodeError):
+            if (data := text.encode(self.encoding)).decode(self.encoding) == text:
+                return data, self.encoding
+        return text.encode(errors="replace"), "utf-8"
 
-    def _write(self, path: Path, data: bytes) -> None:
-        with replacing(path, self.path.stat().st_mode if self.path.exists() else 0o666) as file:
+    def _overwrite(self, data: bytes) -> None:
+        """In place, which alone keeps the owner, mode and links. A copy guards against a crash."""
+        copy = self._create_beside("unsaved", data)
+        try:
+            with self.path.open("r+b") as file:
+                file.write(data)
+                file.truncate()
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError as error:
+            raise PredictorError(
+                f"cannot write {self.path}: {error.strerror}; your text is in {copy}"
+            ) from error
+        copy.unlink()
+
+    def _create_beside(self, suffix: str, data: bytes) -> Path:
+        names = (Path(f"{self.path}.{suffix}{number or ''}") for number in count())
+        self._create(path := next(name for name in names if not os.path.lexists(name)), data)
+        return path
+
+    def _create(self, path: Path, data: bytes) -> None:
+        with replacing(path, permissions_of([self.path])) as file:
             file.write(data)
