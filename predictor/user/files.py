@@ -1,19 +1,51 @@
 """The store as files that many processes share: creating it, opening it and setting it aside."""
 
+import errno
 import os
 import sqlite3
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
-from typing import NamedTuple
+from pathlib import Path, PurePath
+from typing import NamedTuple, NoReturn, TypeVar
+from urllib.parse import quote
 
 from .store import Store
 
+T = TypeVar("T")
+_NO_LOG = "immutable=1"  # or SQLite would try to make a log, even for a reader
 _PARTS = ("-wal", "-shm", "-journal", "")  # the main file last: a new one must not meet an old log
 _PRIVATE = 0o600
 _RETRY_SECONDS = 0.005
+# A quota, a limit on file size, or no room for the log's index shows as one of the last two.
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
+
+
+class InUseError(OSError):
+    """Windows neither renames nor deletes a file that is open."""
+
+
+class Snapshot(Store):
+    """A copy in memory, for reading a store on a disk that has no room for SQLite's own files."""
+
+    def __init__(self, path: Path, cause: Exception) -> None:
+        self._cause = str(cause)
+        copy = _memory_copy(path)
+        self._modified = _modified(path)
+        super().__init__(path, copy)
+
+    def transaction(self) -> NoReturn:
+        raise OSError(errno.ENOSPC, self._cause)
+
+    def is_outdated(self) -> bool:
+        """Whether the store has changed, or can be opened again."""
+        try:
+            with _alone(self.path):
+                _connect(self.path)[0].close()
+        except (sqlite3.Error, OSError):
+            return _modified(self.path) != self._modified
+        return True
 
 
 class Identity(NamedTuple):
@@ -34,38 +66,72 @@ def is_damage(error: Exception) -> bool:
     return _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
+def may_be_full_disk(error: BaseException | None) -> bool:
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    return _code(error) in _NO_ROOM
+
+
+def remedy(error: Exception) -> str:
+    if isinstance(error, InUseError) or _code(error) == sqlite3.SQLITE_BUSY:
+        return "close the editors and other programs that use it, and try again"
+    if may_be_full_disk(error):
+        return "check that its disk has room, and that its folder is writable"
+    return "check its permissions, and that no other program holds it"
+
+
+def uri(path: PurePath, options: str) -> str:
+    """Unlike `as_uri`, this makes no host of a UNC path's server, which SQLite would refuse."""
+    return f"file:{quote(os.fsencode(path), safe='')}?{options}"
+
+
 def open_store(
     path: Path, wait_seconds: float, damaged: Identity | None = None
 ) -> tuple[Store, Identity]:
     """Creates a missing file, and sets aside one that is damaged or is still the `damaged` one."""
-    deadline = time.monotonic() + wait_seconds
-    while True:
-        try:
-            return _open(path, damaged)
-        except sqlite3.OperationalError as error:
-            if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() >= deadline:
-                raise
-        time.sleep(_RETRY_SECONDS)
+    return _patiently(lambda: _open(path, damaged), wait_seconds)
+
+
+def replace_with_empty(path: Path, wait_seconds: float) -> None:
+    """Unlike deleting rows, this needs no room. Other processes notice the new file."""
+
+    def replace() -> None:
+        with _alone(path), _unless_in_use("it cannot be deleted"):
+            for suffix in _PARTS:
+                Path(f"{path}{suffix}").unlink(missing_ok=True)
+            _create(path)
+
+    _patiently(replace, wait_seconds)
 
 
 def set_aside_files(path: Path) -> list[Path]:
     return sorted(f for f in path.parent.iterdir() if f.name.startswith(f"{path.name}.damaged-"))
 
 
+def _patiently(attempt: Callable[[], T], wait_seconds: float) -> T:
+    deadline = time.monotonic() + wait_seconds
+    while True:
+        try:
+            return attempt()
+        except sqlite3.OperationalError as error:
+            if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() >= deadline:
+                raise
+        time.sleep(_RETRY_SECONDS)
+
+
 def _open(path: Path, damaged: Identity | None) -> tuple[Store, Identity]:
     if not (identity := identify(path)).writable:
-        # Without a log to read, SQLite would try to make one even for a reader.
-        return Store(path, "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1"), identity
+        return Store(path, _database(path, "mode=ro" if _has_log(path) else _NO_LOG)), identity
     path.parent.mkdir(0o700, parents=True, exist_ok=True)
     with _alone(path):
         if identify(path) != damaged:
             try:
-                return _connect(path)
+                return _connect_or_copy(path)
             except sqlite3.DatabaseError as error:
                 if not is_damage(error):
                     raise
         _set_aside(path)
-        return _connect(path)
+        return _connect_or_copy(path)
 
 
 @contextmanager
@@ -91,7 +157,42 @@ def _connect(path: Path) -> tuple[Store, Identity]:
     _create(path)
     if not path.stat().st_size:
         path.chmod(_PRIVATE)
-    return Store(path, "mode=rw"), identify(path)
+    return Store(path, _database(path, "mode=rw")), identify(path)
+
+
+def _connect_or_copy(path: Path) -> tuple[Store, Identity]:
+    try:
+        return _connect(path)
+    except (sqlite3.Error, OSError) as error:
+        if not may_be_full_disk(error):
+            raise
+        return Snapshot(path, error), identify(path)
+
+
+def _database(path: Path, options: str) -> sqlite3.Connection:
+    return sqlite3.connect(
+        uri(path, options), timeout=0, isolation_level=None, check_same_thread=False, uri=True
+    )
+
+
+def _memory_copy(path: Path) -> sqlite3.Connection:
+    copy = _database(path, "mode=memory")
+    if path.exists() and path.stat().st_size:
+        with closing(_database(path, "mode=rw" if _has_log(path) else _NO_LOG)) as db:
+            db.execute("PRAGMA locking_mode = EXCLUSIVE")  # keeps the log's index in memory
+            db.execute(
+                "SELECT count(*) FROM sqlite_master"
+            )  # `backup` would wait on a lock for ever
+            db.backup(copy)
+    return copy
+
+
+def _has_log(path: Path) -> bool:
+    return Path(f"{path}-wal").exists()
+
+
+def _modified(path: Path) -> int | None:
+    return path.stat().st_mtime_ns if path.exists() else None
 
 
 def _create(path: Path) -> None:
@@ -103,12 +204,22 @@ def _create(path: Path) -> None:
 def _set_aside(path: Path) -> None:
     aside = path.with_name(f"{path.name}.damaged-{os.urandom(3).hex()}")
     for suffix in _PARTS:
-        with suppress(FileNotFoundError):
+        with suppress(FileNotFoundError), _unless_in_use("it is damaged, and cannot be renamed"):
             Path(f"{path}{suffix}").replace(f"{aside}{suffix}").chmod(_PRIVATE)
     warnings.warn(
         f"{path} was damaged; it is kept as {aside.name}, and learning starts afresh", stacklevel=2
     )
 
 
-def _code(error: Exception) -> int:
+@contextmanager
+def _unless_in_use(failure: str) -> Iterator[None]:
+    try:
+        yield
+    except PermissionError as error:
+        if getattr(error, "winerror", None) is None:
+            raise
+        raise InUseError(f"{failure} while another program has it open") from error
+
+
+def _code(error: BaseException | None) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF

@@ -15,9 +15,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from ..errors import PredictorError
+from . import files, forking
 from .facts import Fact, FactTable, Found, heaviest
-from .files import Identity, identify, is_damage, open_store, set_aside_files
-from .store import Store, inflation
+from .store import Store
 
 K = TypeVar("K")
 T = TypeVar("T")
@@ -43,18 +43,17 @@ class History:
         self._unsaved, self._saving = FactTable(), FactTable()
         self._found: dict[tuple[str, str], Found] = {}
         self._totals: dict[str, float] = {}
-        self._version: tuple[int, float] | None = None
+        self._version: int | None = None
         self._log_is_sensitive = False
 
         self._writing = threading.RLock()
         self._writer: Store | None = None
-        self._identity: Identity | None = None
-        self._damaged = self._warned = False
+        self._identity: files.Identity | None = None
+        self._damaged = self._warned = self._failing = False
         self._closed = threading.Event()
-        with suppress(*_TROUBLE):
-            self._connect(_START_WAIT_SECONDS)
-        self._saver = threading.Thread(target=self._keep_saving, name="saver", daemon=True)
-        self._saver.start()
+        self._saver: threading.Thread | None = None
+        forking.watch(self)
+        self._start()
         atexit.register(self.close)
 
     def find(self, topic: str, start: str) -> Found:
@@ -77,21 +76,20 @@ class History:
             return _cache(self._totals, topic, max(0.0, round(total, _DIGITS)))
 
     def refresh(self) -> None:
-        """Notice what other processes have written, and that a day has passed."""
-        with self._reading:
-            self._read(self._catch_up, None)
+        """Notice what other processes have written."""
+        self._start()
+        self._refresh()
 
-    def learn(self, lesson: Mapping[Fact, float], times: float = 1) -> None:
+    def learn(self, lesson: Mapping[Fact, float], times: float = 1, wipe: bool = False) -> None:
+        """With `wipe`, what this takes back leaves the log too, if it was already saved."""
+        self._start()
         with self._reading:
             self._check_open()
             self._unsaved.add(lesson, times)
+            self._log_is_sensitive |= wipe
             self._forget_answers()
-
-    def retract(self, lesson: Mapping[Fact, float]) -> None:
-        """Take a lesson back, and if it was already saved, wipe it from the log too."""
-        with self._reading:
-            self.learn(lesson, -1)
-            self._log_is_sensitive = True
+        if forking.is_child() and not self._failing:
+            self._try_to_save()
 
     def edit(self, change: Callable[[Store], T], scrub: bool = False) -> T:
         """Change the store, up to date and in one transaction. This waits for other writers."""
@@ -115,8 +113,28 @@ class History:
         with self._explained("read"):
             return self._with_store(read)
 
+    def clear(self) -> None:
+        """Remove everything, also where the disk has no room to log the deletion."""
+        self._check_open()
+        with self._writing:
+            with self._reading:
+                self._unsaved = FactTable()
+                self._forget_answers()
+            try:
+                self.edit(Store.delete_everything, scrub=True)
+            except PredictorError as error:
+                if not files.may_be_full_disk(error.__cause__):
+                    raise
+                self._disconnect()
+                with self._explained("clear"):
+                    files.replace_with_empty(self.path, _WAIT_SECONDS)
+                self._try_to_connect()
+        with self._explained("clear"):
+            for file in self.set_aside_files():
+                file.unlink(missing_ok=True)
+
     def set_aside_files(self) -> list[Path]:
-        return set_aside_files(self.path)
+        return files.set_aside_files(self.path)
 
     def close(self) -> None:
         with self._reading:
@@ -124,11 +142,55 @@ class History:
                 return
             self._closed.set()
         atexit.unregister(self.close)
-        self._saver.join()
+        if self._saver:
+            self._saver.join()
         with self._writing:
             if self._unsaved or self._damaged or self._log_is_sensitive:
                 self._try_to_save()
             self._disconnect()
+
+    def before_fork(self) -> None:
+        """Close the store. With an inherited connection, even an unused one, SQLite would think
+        that the child holds the parent's locks.
+        """
+        self._writing.acquire()
+        if self._unsaved and not self._failing:
+            with suppress(*_TROUBLE):
+                self._with_store(self._save)  # so that the child knows it too
+        self._reading.acquire()
+        self._disconnect()
+
+    def after_fork(self, in_child: bool) -> None:
+        try:
+            if in_child:
+                self._unsaved = FactTable()  # the parent saves it
+                self._saver = None
+                if not self._closed.is_set():
+                    self._closed = threading.Event()  # the parent's saver may hold the old one
+            elif self._saver and not self._closed.is_set():
+                self._try_to_connect()
+        finally:
+            self._reading.release()
+            self._writing.release()
+
+    def _start(self) -> None:
+        """Open the store and start saving. A forked child does so only when it needs to."""
+        if self._saver or self._closed.is_set():
+            return
+        with self._writing:
+            if not self._saver:
+                self._try_to_connect()
+                saver = threading.Thread(target=self._keep_saving, name="saver", daemon=True)
+                saver.start()
+                self._saver = saver
+
+    def _try_to_connect(self) -> None:
+        with suppress(*_TROUBLE):
+            self._connect(_START_WAIT_SECONDS)
+
+    def _refresh(self) -> None:
+        with self._reading:
+            self._read(self._catch_up, None)
 
     def _exists(self) -> bool:
         return os.access(self.path, os.F_OK)  # unlike Path.exists, this never raises
@@ -142,11 +204,11 @@ class History:
             return query(self._reader) if self._reader else nothing
         except (sqlite3.Error, UnicodeError) as error:
             self._version = None  # so that this answer is not kept
-            self._damaged |= is_damage(error)
+            self._damaged |= files.is_damage(error)
             return nothing
 
     def _catch_up(self, store: Store) -> None:
-        if (version := (store.version(), inflation())) != self._version:
+        if (version := store.version()) != self._version:
             if (blocked := frozenset(store.blocked())) != self.blocked:
                 self.blocked = blocked
             self._version = version
@@ -165,7 +227,9 @@ class History:
         try:
             with self._explained("save to"):
                 self._with_store(self._save, _WAIT_SECONDS if self._unsaved else 0)
+            self._failing = False
         except PredictorError as error:
+            self._failing = bool(self._unsaved)
             if self._unsaved and not self._warned:
                 self._warned = True
                 warnings.warn(str(error), stacklevel=2)
@@ -207,22 +271,27 @@ class History:
             try:
                 return work(self._connect(wait_seconds))
             except sqlite3.DatabaseError as error:
-                if not is_damage(error):
+                if not files.is_damage(error):
                     raise
                 self._damaged = True
                 return work(self._connect(wait_seconds))
             finally:
-                self.refresh()
+                self._refresh()
 
     def _connect(self, wait_seconds: float) -> Store:
         """The writer, of the file that is at the path now: another process may have replaced it."""
-        if self._writer and not self._damaged and identify(self.path) == self._identity:
+        if (
+            self._writer
+            and not self._damaged
+            and files.identify(self.path) == self._identity
+            and not (isinstance(self._writer, files.Snapshot) and self._writer.is_outdated())
+        ):
             return self._writer
         damaged = self._identity if self._damaged else None
         self._disconnect()
-        writer, identity = open_store(self.path, wait_seconds, damaged)
+        writer, identity = files.open_store(self.path, wait_seconds, damaged)
         try:
-            reader, _ = open_store(self.path, wait_seconds)
+            reader, _ = files.open_store(self.path, wait_seconds)
         except BaseException:
             writer.close()
             raise
@@ -230,7 +299,7 @@ class History:
         with self._reading:
             self._reader, self._writer, self._identity = reader, writer, identity
             self._damaged = False
-            self.refresh()
+            self._refresh()
         return writer
 
     def _disconnect(self) -> None:
@@ -245,9 +314,9 @@ class History:
         try:
             yield
         except _TROUBLE as error:
+            cause = getattr(error, "strerror", None) or error
             raise PredictorError(
-                f"cannot {action} {self.path}: {error}; check its permissions, that the disk has "
-                "room, and that no other program holds it"
+                f"cannot {action} {self.path}: {cause}; {files.remedy(error)}"
             ) from error
 
 

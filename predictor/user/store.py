@@ -5,10 +5,13 @@ import sqlite3
 import time
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 
 from ..errors import PredictorError
-from .facts import FOUND_LIMIT, SHORTCUT, TOTAL, Fact
+from .decay import FADED, Decay, first_unit, today
+from .facts import FOUND_LIMIT, SHORTCUT, TERM, TOTAL, Fact
+from .legacy import LegacyWeights
 
 SCHEMA_VERSION = 1
 _APPLICATION_ID = 0x4E475255
@@ -25,14 +28,19 @@ _SETTINGS = (
     "synchronous = NORMAL",
     "temp_store = MEMORY",  # or VACUUM would leave the user's text in the temporary folder
     "wal_autocheckpoint = 0",  # `checkpoint` does it, outside commits
+    "journal_size_limit = 4194304",  # or the log would stay as large as the largest import
 )
 # One statement for a whole batch: row by row, each would queue for the interpreter lock.
 _KEY = ", ".join(f"json_extract(value, '$[{n}]')" for n in range(3))
 _WEIGHTS = ", ".join(f"json_extract(value, '$[{n}]')" for n in (3, 4))
 _LISTED = f"(topic, detail, text) IN (SELECT {_KEY} FROM json_each(?))"
-_HALF_LIFE_DAYS = 120
-_EPOCH_DAY = 20_454  # 2026-01-01
-_FADED = 0.01  # of a use, which is what remains of one after 26 months
+_UNIT = "(SELECT unit FROM decay)"
+_RAISE_TOTALS = f"""UPDATE facts SET weight = max(weight, (
+    SELECT CASE facts.detail WHEN '{TERM}' THEN coalesce(max(weight), 0) ELSE total(weight) END
+    FROM facts AS part WHERE part.topic BETWEEN facts.detail
+    AND facts.detail || CASE WHEN instr(facts.detail, ' ') THEN '' ELSE '!' END
+)) WHERE topic = '{TOTAL}'"""  # the parts of `word` are in the topics `word a` to `word z`
+_BATCH = 10_000  # rows
 _CHECKPOINT_TRIES = 20
 
 Weights = tuple[float, float]  # one that fades, and one that the user pinned by adding the word
@@ -45,23 +53,16 @@ def default_user_store() -> Path:
     return user_data_path("predictor", appauthor=False) / "user.db"
 
 
-def inflation() -> float:
-    """What one use weighs today. New uses weigh ever more, so old ones fade with no rewriting."""
-    return float(2 ** ((time.time() // 86_400 - _EPOCH_DAY) / _HALF_LIFE_DAYS))
-
-
 class Store:
-    """One connection. Weights go in and come out in today's terms: one use is 1."""
+    """One connection, which it owns. Weights go in and come out as uses: a new one is 1."""
 
-    def __init__(self, path: Path, mode: str) -> None:
+    def __init__(self, path: Path, db: sqlite3.Connection) -> None:
         self.path = path
-        self._db = sqlite3.connect(
-            f"{path.as_uri()}?{mode}",
-            timeout=0,
-            isolation_level=None,
-            check_same_thread=False,
-            uri=True,
-        )
+        self._db = db
+        self._has_decay = False
+        self._legacy = LegacyWeights({})
+        self._legacy_version: int | None = None
+        db.create_function("legacy_uses", 1, lambda weight: self._legacy.uses(weight))
         try:
             self._prepare()
         except BaseException:
@@ -79,17 +80,18 @@ class Store:
         return int(self._db.execute("PRAGMA data_version").fetchone()[0])
 
     def matching(self, topic: str, start: str) -> dict[tuple[str, str], float]:
+        uses = self._uses()
         rows = self._db.execute(
-            "SELECT detail, text, weight / ?1 + pinned AS now FROM facts "
-            "WHERE topic = ?2 AND detail >= ?3 AND detail < ?4 "
-            f"AND (pinned OR weight >= ?1 * {_FADED}) ORDER BY now DESC LIMIT {2 * FOUND_LIMIT}",
-            (inflation(), topic, start, start + "\U0010ffff"),
+            f"SELECT detail, text, {uses} + pinned AS now FROM facts "
+            "WHERE topic = ? AND detail >= ? AND detail < ? "
+            f"AND (pinned OR {uses} >= {FADED}) ORDER BY now DESC LIMIT {2 * FOUND_LIMIT}",
+            (topic, start, start + "\U0010ffff"),
         )
         return {(detail, text): weight for detail, text, weight in rows}
 
     def total(self, topic: str) -> float:
-        query = "SELECT weight / ? + pinned FROM facts WHERE topic = ? AND detail = ?"
-        row = self._db.execute(query, (inflation(), TOTAL, topic)).fetchone()
+        query = f"SELECT {self._uses()} + pinned FROM facts WHERE topic = ? AND detail = ?"
+        row = self._db.execute(query, (TOTAL, topic)).fetchone()
         return float(row[0]) if row else 0.0
 
     def blocked(self) -> list[str]:
@@ -117,12 +119,21 @@ class Store:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        self._db.execute("BEGIN IMMEDIATE")
-        with self._db:
-            yield
+        """All or nothing, whatever interrupts it. Every change is made inside one."""
+        try:
+            with self._db:
+                self._db.execute("BEGIN IMMEDIATE")
+                if not self._finds_decay():
+                    self._start_decay()
+                yield
+        except BaseException:
+            self._has_decay = False  # the table may have been rolled back
+            raise
 
     def add(self, uses: Mapping[Fact, float]) -> None:
         """Negative uses take back earlier ones; a fact left with none is deleted."""
+        if any(n > 0 for n in uses.values()):
+            self._count_today()
         undone = [fact for fact, n in uses.items() if n < 0]
         # Taking back what is already forgotten must not write its text again.
         stored = dict(self.look_up(undone)) if undone else {}
@@ -147,6 +158,7 @@ class Store:
     def delete_everything(self) -> None:
         self._db.execute("DELETE FROM facts")
         self._db.execute("DELETE FROM blocked")
+        self._db.execute("UPDATE decay SET dates = '[]'")
 
     def checkpoint(self) -> None:
         self._db.execute("PRAGMA wal_checkpoint(PASSIVE)")
@@ -169,25 +181,59 @@ class Store:
         self.empty_log()
 
     def _select(self, condition: str, *values: str) -> Iterator[tuple[Fact, Weights]]:
-        query = f"SELECT topic, detail, text, weight / ?, pinned FROM facts WHERE {condition}"
-        return (
-            (Fact(*row[:3]), row[3:]) for row in self._db.execute(query, (inflation(), *values))
-        )
+        query = f"SELECT topic, detail, text, {self._uses()}, pinned FROM facts WHERE {condition}"
+        return ((Fact(*row[:3]), row[3:]) for row in self._db.execute(query, values))
 
     def _delete_faded(self, condition: str, *values: str) -> None:
         self._db.execute(
-            f"DELETE FROM facts WHERE weight < ? AND NOT pinned AND {condition}",
-            (inflation() * _FADED, *values),
+            f"DELETE FROM facts WHERE {self._uses()} < {FADED} AND NOT pinned AND {condition}",
+            values,
         )
 
     def _upsert(self, facts: Iterable[tuple[Fact, Weights]], weight: str) -> None:
-        scale = inflation()
-        rows = [(*fact, fading * scale, pinned) for fact, (fading, pinned) in facts]
-        self._db.execute(
-            f"INSERT INTO facts SELECT {_KEY}, {_WEIGHTS} FROM json_each(?) WHERE true ON CONFLICT "
-            f"DO UPDATE SET weight = {weight}, pinned = max(pinned, excluded.pinned)",
-            (json.dumps(rows),),
-        )
+        unit = self._decay().unit
+        rows = ((*fact, fading * unit, pinned) for fact, (fading, pinned) in facts)
+        while batch := sorted(islice(rows, _BATCH)):  # in key order, fewer pages are revisited
+            self._db.execute(
+                f"INSERT INTO facts SELECT {_KEY}, {_WEIGHTS} FROM json_each(?) WHERE true "
+                "ON CONFLICT (topic, detail, text) "
+                f"DO UPDATE SET weight = {weight}, pinned = max(pinned, excluded.pinned)",
+                (json.dumps(batch),),
+            )
+
+    def _decay(self) -> Decay:
+        unit, dates = self._db.execute("SELECT unit, dates FROM decay").fetchone()
+        return Decay(unit, tuple(json.loads(dates)))
+
+    def _count_today(self) -> None:
+        before = self._decay()
+        if (now := before.after_use_on(today())) != before:
+            self._db.execute(
+                "UPDATE decay SET unit = ?, dates = ?", (now.unit, json.dumps(now.dates))
+            )
+
+    def _finds_decay(self) -> bool:
+        query = "SELECT 1 FROM sqlite_master WHERE name = 'decay'"
+        self._has_decay = self._has_decay or bool(self._db.execute(query).fetchall())
+        return self._has_decay
+
+    def _uses(self) -> str:
+        """SQL for a row's uses. The table `decay` is missing until the store is first changed."""
+        if self._finds_decay():
+            return f"weight / {_UNIT}"
+        if (version := self.version()) != self._legacy_version:
+            query = "SELECT weight, count(*) FROM facts WHERE weight AND topic != ? GROUP BY weight"
+            self._legacy = LegacyWeights(dict(self._db.execute(query, (TOTAL,))))
+            self._legacy_version = version
+        return "legacy_uses(weight)"
+
+    def _start_decay(self) -> None:
+        unit = first_unit()
+        self._db.execute(f"UPDATE facts SET weight = {self._uses()} * ? WHERE weight", (unit,))
+        if self._legacy.has_gaps:  # a total that spans periods shrank more than its parts
+            self._db.execute(_RAISE_TOTALS)
+        self._db.execute("CREATE TABLE decay (unit REAL NOT NULL, dates TEXT NOT NULL)")
+        self._db.execute("INSERT INTO decay VALUES (?, '[]')", (unit,))
 
     def _prepare(self) -> None:
         owner, version, tables = self._db.execute(
@@ -202,6 +248,7 @@ class Store:
             self._db.execute(f"PRAGMA {setting}")
         if not tables:
             self._db.execute("PRAGMA journal_mode = WAL")
-            with self.transaction():
+            with self._db:
+                self._db.execute("BEGIN IMMEDIATE")
                 for statement in _SCHEMA:
                     self._db.execute(statement)

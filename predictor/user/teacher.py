@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import PredictorError
+from . import forking
 from .document import Document
 from .erasing import erase
 from .facts import MASK, TERM, Fact, Found, Lesson, Memory, holds, mentions, tokens_of
@@ -46,12 +47,13 @@ class Teacher:
 
             self.history = history.History(path)
         self._study = study
-        self._lock = threading.RLock()  # for changing the next group; never held during a write
+        self._lock = threading.RLock()  # for changing the next group; queries never take it
         self._recent: deque[_Learned] = deque(maxlen=_UNDO_DEPTH)
         self._forgotten: frozenset[str] = frozenset()  # overrules documents, which still hold it
         self._blocked: frozenset[str] = frozenset()  # those not known to be in the store
         self._added = 0
         self._chores: list[threading.Thread] = []
+        forking.watch(self)
 
     @property
     def blocked(self) -> frozenset[str]:
@@ -160,9 +162,7 @@ class Teacher:
 
     def clear(self) -> None:
         if self.history:
-            self.keeping().edit(lambda store: store.delete_everything(), scrub=True)
-            for file in self.history.set_aside_files():
-                file.unlink(missing_ok=True)
+            self.keeping().clear()
         with self._lock:
             self._recent.clear()
             self._blocked = self._forgotten = frozenset()
@@ -184,6 +184,15 @@ class Teacher:
         if self.history:
             self.keeping().close()
 
+    def before_fork(self) -> None:
+        pass
+
+    def after_fork(self, in_child: bool) -> None:
+        if in_child:
+            self._lock = threading.RLock()  # another of the parent's threads may have held it
+            self._recent.clear()  # or both processes could take back the same lesson
+            self._chores = []
+
     def _reconsider(self, history: "History", before: str, safe_before: str) -> None:
         """The start of a secret looks like a word, and may have been learned as one."""
         stop = len(before)
@@ -192,7 +201,7 @@ class Teacher:
                 return
             safe_text = safe_before[stop : stop + len(earlier.text)]
             if safe_text.count(MASK) > earlier.safe_text.count(MASK):
-                history.retract(earlier.lesson)
+                history.learn(earlier.lesson, -1, wipe=True)
                 earlier.safe_text = safe_text
                 earlier.lesson = earlier.study(safe_text, safe_before[:stop])
                 history.learn(earlier.lesson)

@@ -8,6 +8,7 @@ import stat
 import time
 from contextlib import closing
 from itertools import product
+from pathlib import Path, PureWindowsPath
 
 import pytest
 from commands import wait_until
@@ -15,6 +16,9 @@ from pages import texts
 from stores import finish, listed, on_disk, page, python, tell
 
 from predictor import Predictor, PredictorError
+from predictor.user.facts import word_fact
+from predictor.user.files import uri
+from predictor.user.history import History
 
 NAMES = ["Zor" + "".join(letters) for letters in product("bdfgklmnpr", "aeiou", "bdfgklmnpr", "ao")]
 _LEARNER = """
@@ -274,6 +278,50 @@ def test_a_database_that_is_not_ours_to_change_is_left_alone(store, change, mess
     with pytest.raises(PredictorError, match=message):
         Predictor.load("en", user=store)
     assert store.read_bytes() == before
+
+
+def test_an_edit_that_is_interrupted_leaves_nothing(store):
+    def rows():
+        yield from ((word_fact(f"lost{n}"), (1, 0)) for n in range(25_000))
+        raise KeyboardInterrupt
+
+    with closing(History(store)) as history:
+        with pytest.raises(KeyboardInterrupt):
+            history.edit(lambda open_store: open_store.merge(rows()))
+        history.learn({word_fact("Zorblax"): 1})
+    assert [*listed(store)] == ["Zorblax"]
+
+
+def test_characters_beyond_the_basic_plane_are_stored_whole(en, store):
+    en.add("𰻝 😊", shortcut="bb")
+    assert [*listed(store)] == ["𰻝 😊"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="would look for the server")
+def test_a_unc_path_reaches_sqlite_unchanged(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    path = PureWindowsPath("//server/share/100% 我的?/user.db")
+    with closing(sqlite3.connect(uri(path, "mode=rwc"), uri=True)) as db:
+        db.execute("CREATE TABLE anything (at_all)")
+    assert (tmp_path / str(path)).exists()
+
+
+def test_a_damaged_store_that_windows_will_not_rename_is_said_to_be_open(store, monkeypatch):
+    def refuse(*_):
+        error = PermissionError(13, "The file is being used by another process")
+        error.winerror = 32
+        raise error
+
+    garble(store)
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", refuse)
+        with (
+            Predictor.load("en", user=store) as en,
+            pytest.raises(PredictorError, match=r"damaged.* has it open; close the editors"),
+        ):
+            en.add("Zorblax")
+    with pytest.warns(UserWarning, match="kept as"):
+        assert listed(store) == {}
 
 
 def test_a_folder_is_not_a_store(tmp_path):

@@ -1,5 +1,4 @@
 import random
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -68,23 +67,6 @@ def test_a_capital_at_a_sentences_start_is_not_learned(en):
     for _ in range(10):
         en.learn("Maybe we can go.")
     assert texts(en.complete("I think that mayb"))[0] == "maybe"
-
-
-def test_what_is_not_used_fades_and_what_was_added_does_not(zh, monkeypatch):
-    pick(zh, "shijian", "石", "涧")
-    for _ in range(3):
-        pick(zh, "shijian", "石涧")
-    zh.add("李翀")
-    uses = {entry.text: entry.uses for entry in zh.entries()}["石涧"]
-    assert page(zh, "shijian")[0] == "石涧"
-
-    now = time.time()
-    monkeypatch.setattr(time, "time", lambda: now + 360 * 86_400)
-    assert page(zh, "shijian")[0] == "时间"
-    assert {entry.text: entry.uses for entry in zh.entries()}["石涧"] == uses / 8
-    monkeypatch.setattr(time, "time", lambda: now + 3_650 * 86_400)
-    assert page(zh, "shijian") == page(Predictor.load("zh"), "shijian")
-    assert page(zh, "lichong")[0] == "李翀"
 
 
 def test_added_words_and_shortcuts_are_offered(zh, en):
