@@ -15,7 +15,10 @@ _BLOCKED = "blocked"
 _COLUMNS = "# topic\tdetail\ttext\tuses\tpinned"
 _MAX_USES = 1e15
 # Besides what would break a line: what a spreadsheet would trim, unquote, split or calculate.
-_UNSAFE = re.compile(rf"""{UNPRINTABLE.pattern}|[%",;=\ufeff]|^[-+@'＝＋－＠\s\d]|\s$""")
+_UNSAFE = re.compile(
+    rf"""{UNPRINTABLE.pattern}|[%",;=\ufeff]|^[-+@#'＝＋－＠\s\d]|\s$"""
+    r"|^(?=.*\d)[!-~¥£€]|^(?=(?i:true|false)$)."  # or take for a date, an amount or a truth value
+)
 _READING = re.compile("(?:[a-z]+')+")
 
 
