@@ -5,7 +5,8 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from ..suggestion import Suggestion
-from ..user.facts import PICK, SHORTCUT, TERM, Memory
+from ..user.facts import PICK, TERM, Memory
+from ..user.shortcuts import expansions
 from .candidates import Candidate, Presenter
 from .decoder import Column, Decoder
 from .learning import recall
@@ -46,14 +47,22 @@ class Page:
         if k <= 0 or not decoder.keys:
             return []
         last = decoder.last_column()
-        page = {c.suggestion.text: c for c in (*self._shortcuts(), *self._whole(last, sentences))}
+        shortcuts = self._shortcuts()
+        size = k + len(shortcuts)  # each may take its text from another place
+        page = {c.suggestion.text: c for c in self._whole(last, sentences)}
         if last.first_spans:
-            self._fill(page, k, len(decoder.keys), last)
-        if len(page) < k:
+            self._fill(page, size, len(decoder.keys), last)
+        if len(page) < size:
             for end, column in decoder.first_word_columns():
-                if self._fill(page, k, end, column):
+                if self._fill(page, size, end, column):
                     break
-        return [*page.values()][:k]
+        ranked = [candidate for text, candidate in page.items() if text not in shortcuts]
+        for phrase, position in shortcuts.items():
+            before = ranked[: position - 1]
+            prob = before[-1].suggestion.prob if before else 1.0
+            suggestion = Suggestion(phrase, len(decoder.keys), prob)
+            ranked.insert(len(before), Candidate(suggestion, phrase, decoder.root))
+        return ranked[:k]
 
     def remembered(self, column: Column) -> list[tuple[float, Path]]:
         """What was picked for exactly these keys, or stands in the document with their reading."""
@@ -71,13 +80,10 @@ class Page:
                     found.append((uses * worth * 10 ** (-span.cost * _DOUBT), path))
         return found
 
-    def _shortcuts(self) -> list[Candidate]:
-        keys = self.decoder.keys
-        return [
-            Candidate(Suggestion(phrase, len(keys), 1.0), phrase, self.decoder.root)
-            for _, shortcut, phrase in (self._history.find(SHORTCUT, keys) if self._history else ())
-            if shortcut == keys and not self.presenter.blocked.within(phrase)
-        ]
+    def _shortcuts(self) -> dict[str, int]:
+        """Each text that the keys expand to, and its position on the page."""
+        found = expansions(self._history, self.decoder.keys) if self._history else ()
+        return {text: at for at, text in found if not self.presenter.blocked.within(text)}
 
     def _whole(self, column: Column, sentences: int) -> list[Candidate]:
         """What covers all the keys. Of sentences pieced together, only the best few."""
