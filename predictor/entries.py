@@ -10,11 +10,13 @@ from .ngram.vocabulary import UNK_ID
 from .pinyin.hanzi import HANZI_RUN, is_hanzi
 from .pinyin.learning import pick_facts
 from .pinyin.lexicon import MAX_SYLLABLES, Lexicon, Reading
-from .pinyin.script import Script
+from .pinyin.script import simplified
 from .user.facts import SHORTCUT, TERM, WORD, Fact, reading_fact, total_fact, word_fact
 from .user.teacher import check_entry
 
 _VOWELS = frozenset("aeiouv")
+_KEYS = re.compile("[a-zA-Z]+")
+_NOT_PINYIN = re.compile(r"[^\w\s'’:\u0300-\u036f-]|^\S*\d\S*$")
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Language:
     """Without a lexicon it takes only words that are not Chinese, and shortcuts."""
 
     lexicon: Lexicon | None
-    script: Script
+    traditional: bool  # whether the typist writes Traditional characters
 
     def added(self, text: str, reading: str | None, shortcut: str | None) -> list[Fact]:
         """An added Chinese word also counts as picked, which makes it the first choice."""
@@ -30,28 +32,31 @@ class Language:
             if reading is not None:
                 raise PredictorError("give a reading or a shortcut, not both")
             return [self.shortcut(text, shortcut)]
-        fact = self.fact(text, reading)
+        fact = self._fact(text, reading, simplify=self.traditional)
         if fact.topic == SHORTCUT:
             return [fact]
         if fact.topic.startswith(WORD):
             return [fact, total_fact(WORD)]  # a topic with no total is not consulted
-        return [fact, *pick_facts(fact.text, tuple(fact.detail.split("'")[:-1]))]
+        return [fact, *self.picks(fact)]
+
+    def imported(self, text: str, code: str) -> Fact:
+        """A word, in Simplified characters; or a shortcut, if the code is keys and no reading."""
+        if not is_hanzi(text):
+            # Keys such as /date or a1 cannot be typed, and must not pass as date or a.
+            is_keys = bool(_NOT_PINYIN.search(code)) and code.lower() != text.lower()
+        else:
+            is_keys = bool(_KEYS.fullmatch(code)) and not self._spells(code, text)
+        if is_keys:
+            return self.shortcut(text, code)
+        return self._fact(text, code or None, simplify=True)
+
+    def picks(self, fact: Fact) -> list[Fact]:
+        return [*pick_facts(fact.text, tuple(fact.detail.split("'")[:-1]))]
 
     def shortcut(self, text: str, keys: str) -> Fact:
         if not re.fullmatch("[a-z]{1,256}", keys := keys.strip().lower()):
             raise PredictorError("a shortcut is 1 to 256 letters from a to z, such as brb")
         return Fact(SHORTCUT, keys, check_entry(text))
-
-    def fact(self, text: str, reading: str | None) -> Fact:
-        if is_hanzi(text := check_entry(text)):
-            return self._chinese(self.script.modelled(text), reading)
-        word, keys = units.normalise(text, "word"), "".join(_syllables(reading or ""))
-        spaced = word[0].isalpha() and not HANZI_RUN.search(word)
-        if spaced and units.split(word, "word") == [word] and keys in ("", units.spelling(word)):
-            return word_fact(word)
-        if not keys:
-            raise PredictorError("that is not one word; give it a shortcut to type it by")
-        return self.shortcut(text, keys)
 
     def knows(self, fact: Fact) -> bool:
         """Whether this is a word of the lexicon, with its usual reading."""
@@ -64,10 +69,36 @@ class Language:
         lengths, lexicon = range(1, len(keys) + 1), self.lexicon
         return lexicon is not None and any(_parse(keys, length, lexicon) for length in lengths)
 
-    def _chinese(self, text: str, reading: str | None) -> Fact:
+    def _fact(self, text: str, reading: str | None, simplify: bool) -> Fact:
+        if is_hanzi(text := check_entry(text)):
+            return self._chinese(text, reading, simplify)
+        word, keys = units.normalise(text, "word"), "".join(_syllables(reading or ""))
+        spaced = word[0].isalpha() and not HANZI_RUN.search(word)
+        if spaced and units.split(word, "word") == [word] and keys in ("", units.spelling(word)):
+            return word_fact(word)
+        if not keys:
+            raise PredictorError("that is not one word; give it a shortcut to type it by")
+        return self.shortcut(text, keys)
+
+    def _spells(self, keys: str, hanzi: str) -> bool:
+        """Whether the keys are the reading: xian is that of 西安, but hao is not that of 好的."""
+        if (lexicon := self.lexicon) is None:
+            return True
+        reading = _parse(keys, len(hanzi), lexicon, hanzi)
+        forms = zip(hanzi, simplified(hanzi, lexicon, reading), reading, strict=False)
+        return bool(reading) and not any(
+            lexicon.misreads(old, (syllable,)) and lexicon.misreads(new, (syllable,))
+            for old, new, syllable in forms
+        )
+
+    def _chinese(self, text: str, reading: str | None, simplify: bool) -> Fact:
         if (lexicon := self.lexicon) is None:
             raise PredictorError('a Chinese word needs a Chinese model; load "zh"')
-        syllables = lexicon.read(text) if reading is None else _parse(reading, len(text), lexicon)
+        syllables = () if reading is None else _parse(reading, len(text), lexicon, text)
+        if simplify:
+            text = simplified(text, lexicon, syllables)
+        if reading is None:
+            syllables = lexicon.read(text)
         if not syllables:
             raise PredictorError(
                 f"give a reading of {len(text)} pinyin syllable(s), one for each character, "
@@ -86,11 +117,13 @@ def _syllables(reading: str) -> list[str]:
     return [re.sub("^([ln])ue$", r"\1ve", part) for part in re.findall("[a-z]+", plain)]
 
 
-def _parse(reading: str, length: int, lexicon: Lexicon) -> Reading:
+def _parse(reading: str, length: int, lexicon: Lexicon, text: str = "") -> Reading:
     """Syllables may be separated, toned or run together; empty if they do not come to `length`."""
     plain = reading.replace("'", " ").split()
     if len(plain) == length and all(map(lexicon.numbers.__contains__, plain)):
         return tuple(plain)  # as dictionaries have it
+    if text and "".join(usual := lexicon.read(text)) == reading.lower():
+        return usual  # fangan is fang an in 方案, and fan gan in 反感
     splits: dict[int, Reading] = {0: ()}
     for part in _syllables(reading):
         ends = {0: splits}

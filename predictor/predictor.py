@@ -1,7 +1,8 @@
 """The `Predictor`: models, the user's own data and the queries, behind one object."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -18,7 +19,7 @@ from .pinyin.composition import Composition
 from .pinyin.context import as_trained, first_characters, unopened
 from .pinyin.engine import Engine
 from .pinyin.hanzi import HANZI_RUN, is_hanzi
-from .pinyin.script import Script, traditional
+from .pinyin.script import Script, simplified, traditional
 from .settings import Settings
 from .suggestion import Suggestion
 from .user.document import Document
@@ -42,7 +43,7 @@ class Predictor:
     def __init__(
         self, files: ModelSet, extra: Iterable[Extra], user: StrPath | None, settings: Settings
     ) -> None:
-        self._models = Ensemble(files, extra)
+        self._files, self._models = files, Ensemble(files, extra)
         self.settings = settings
         self.model = self._models.for_tokens[0][0]  # the one behind `next`
         self.types_pinyin = self._models.knows_hanzi
@@ -110,21 +111,28 @@ class Predictor:
         """Take back the last `learn`, or what the last finished composition taught."""
         self._teacher.undo()
 
-    def add(self, text: str, reading: str | None = None, shortcut: str | None = None) -> None:
+    def add(
+        self, text: str, reading: str | Sequence[str] | None = None, shortcut: str | None = None
+    ) -> None:
         """Add a word for good, with its pinyin if that is unusual; or keys that expand to text."""
+        if reading is not None and not isinstance(reading, str):
+            reading = " ".join(reading) or None  # syllables, as `read` gives them
         facts = self._language().added(text, reading, shortcut)
         self._teacher.pin(facts, facts[0].text)
 
     def forget(self, text: str, wait: bool = True) -> None:
         """Unlearn a word or phrase, and remove it from the files on disk."""
-        self._teacher.forget(self._script.modelled(text), block=False, wait=wait)
+        for form in self._stored_forms(text):
+            self._teacher.forget(form, block=False, wait=wait)
 
     def block(self, text: str, wait: bool = True) -> None:
         """Forget a word, and never suggest it again until it is added or unblocked."""
-        self._teacher.forget(self._script.modelled(text), block=True, wait=wait)
+        for form in self._stored_forms(text):
+            self._teacher.forget(form, block=True, wait=wait)
 
     def unblock(self, text: str) -> None:
-        self._teacher.unblock(self._script.modelled(text))
+        for form in self._stored_forms(text):
+            self._teacher.unblock(form)
 
     def entries(self, everything: bool = False) -> list["Entry"]:
         """The user's words, shortcuts and blocks; with `everything`, each word that was written."""
@@ -139,10 +147,11 @@ class Predictor:
         """Write all that was learned, added or blocked to a private text file."""
         from .user.transfer import export_file
 
-        export_file(self._teacher.keeping(), path)
+        models = [model.path for model, _ in (*self._models.for_tokens, *self._models.for_words)]
+        export_file(self._teacher.keeping(), path, [*astuple(self._files), *models])
 
     def import_user(self, path: StrPath, encoding: str | None = None) -> "ImportReport":
-        """Merge in an export, a Rime or Fcitx5 dictionary, or a list of words."""
+        """Merge in an export, another input method's dictionary or a word list: all or nothing."""
         from .user.transfer import import_file
 
         report = import_file(self._teacher.keeping(), path, encoding, self._language())
@@ -170,7 +179,15 @@ class Predictor:
     def _language(self) -> "Language":
         from .entries import Language
 
-        return Language(self._engine.lexicon if self.types_pinyin else None, self._script)
+        lexicon = self._engine.lexicon if self.types_pinyin else None
+        return Language(lexicon, self.settings.traditional)
+
+    def _stored_forms(self, text: str) -> set[str]:
+        """A Traditional typist's 陳乾 is learned as 陈干, but added or imported as 陈乾."""
+        forms = {self._script.modelled(text)}
+        if self.settings.traditional and self.types_pinyin and is_hanzi(text):
+            forms.add(simplified(text, self._engine.lexicon))
+        return forms
 
     def _suggester(self, text: str, document: Document | None, tokens: bool = False) -> Suggester:
         tail, models = self._script.modelled(text[-_LOOK_BACK:]), self._models

@@ -51,7 +51,7 @@ def list_(everything: bool, store: Path, as_json: bool) -> None:
 def add(text: str, reading: tuple[str, ...], shortcut: str | None, store: Path) -> None:
     """Add a word for good, with its pinyin if that is unusual; or a shortcut to a phrase."""
     with _open(store, text) as predictor:
-        predictor.add(text, " ".join(reading) or None, shortcut)
+        predictor.add(text, reading, shortcut)
 
 
 @user.command()
@@ -99,9 +99,15 @@ def export(file: Path | None, output: Path | None, store: Path) -> None:
 @store_option
 @json_option
 def import_(file: Path, encoding: str | None, store: Path, as_json: bool) -> None:
-    """Merge in an export, a Rime or Fcitx5 dictionary, or a list of words."""
-    with _open_chinese(store) as predictor:
-        report = predictor.import_user(file, encoding)
+    """Merge in an export, another input method's dictionary, or a list of words."""
+    report = None
+    try:
+        with _open_chinese(store) as predictor:
+            report = predictor.import_user(file, encoding)
+    except (KeyboardInterrupt, SystemExit) as interruption:
+        outcome = "the whole file was imported" if report else "nothing was imported"
+        print("Interrupted:", *getattr(interruption, "__notes__", [outcome]), file=sys.stderr)
+        raise
     if as_json:
         skipped = [{"line": number, "reason": reason} for number, reason in report.skipped]
         show_json({"imported": report.imported, "known": report.known, "skipped": skipped})

@@ -1,114 +1,125 @@
-"""Reads other input methods' dictionaries, and plain lists of words."""
+"""Reads other input methods' dictionaries, and plain lists of words: headers, then entries."""
 
 import re
 import warnings
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
-from typing import NamedTuple
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from ..errors import PredictorError
-from .teacher import check_entry
+import yaml
 
-_COLUMNS = ("text", "code", "weight")  # Rime's, unless a header says otherwise
-_YAML_START = re.compile(r"---|\w+:(\s|$)")
-_YAML_LIST = r"(?m)^{}:(.*(?:\n[ \t-].*|\n$)*)"
-_NUMBER = r"[-+]?(?:\d+[.,]?\d*|\.\d+)(?:[eE][-+]?\d+)?%?"
-_WEIGHT = re.compile(_NUMBER)
-_COMMITS = re.compile(r"c=(-?\d+) ")
-_CUSTOM_PHRASE = re.compile(r"([a-zA-Z]+),(-?\d+)=(.+)")
-# Only beside hanzi can letters be told from the text: New York has no reading.
-_SPACED = re.compile(
-    rf"""(?: "?(?P<chinese>[^\s,;"]*[\u3001-\U0003ffff][^\s,;"]*)"?
-             (?:[\s,;]+ "?(?P<code>[^\W\d\u3001-\U0003ffff][^,;"\u3001-\U0003ffff]*?)"?)??
-           | (?P<other>.+?) )
-    (?:[\s,;]+ "?(?P<weight>{_NUMBER})"?)? [,;]*""",
-    re.VERBOSE,
-)
+from ..atomic import StrPath
+from ..errors import BinaryFileError, PredictorError
+from ..textfile import read_lines
+from .columns import Row, read_row
+
+_RIME_COLUMNS = ("text", "code", "weight")
+_TITLE_LINES = 10  # that someone may have put above a header
+_YAML_START = re.compile(r"---\s*(#|$)|[a-z_]+:( |$)")
+# Fcitx5's custom phrase is keys,position=text. Its quoted form has backslash escapes.
+_PHRASE = re.compile(r"([a-zA-Z]+),(-?\d{1,9})=(.*)", re.DOTALL)
+_QUOTED = re.compile(r'"((?:[^\\]|\\[\\"n])*)"', re.DOTALL)
 
 
-class Row(NamedTuple):
-    text: str
-    code: str | None = None  # a reading, or keys
-    uses: int = 0  # how often this user wrote it; a general dictionary's weights are not that
-    is_shortcut: bool = False
+@dataclass(frozen=True)
+class Header:
+    length: int = 0  # in lines, if it is more than comments
+    columns: Sequence[str] = ()  # if there are none, each line's cells are told by what they hold
+    has_shortcuts: bool = False  # the user chose each entry's keys
+    has_uses: bool = False  # the weights count this user's own uses
+
+    def row(self, entry: str) -> Row:
+        if phrase := _PHRASE.fullmatch(entry):
+            return _phrase_row(phrase[1], int(phrase[2]), phrase[3])
+        return read_row(entry, self.columns, verbatim=self.has_shortcuts)
 
 
-Parser = Callable[[str], Row]  # raises PredictorError for a line that cannot be used
+def dictionary_lines(path: StrPath, encoding: str | None) -> list[str]:
+    file = Path(path)
+    if file.is_dir():
+        raise PredictorError(f"{path} is a folder; import its dictionaries one by one")
+    if file.suffix.lower() == ".scel":
+        raise BinaryFileError(
+            f"{path} is a Sogou cell dictionary, which is binary; convert it to text with "
+            "Fcitx5's scel2org5 or with imewlconverter, and import that"
+        )
+    if file.suffix.lower() != ".zip":
+        return [*read_lines(path, encoding)]
+    with TemporaryDirectory(prefix="predictor-") as scratch:
+        try:
+            with zipfile.ZipFile(file) as archive:
+                inside = archive.extract("dictionary.txt", scratch)
+        except (OSError, EOFError, KeyError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+            raise PredictorError(
+                f"cannot read {path} as Gboard's export; unpack it, and import the text file inside"
+            ) from error
+        return [*read_lines(inside, encoding)]
 
 
-def entry_lines(lines: Sequence[str], start: int = 0) -> Iterator[tuple[int, str]]:
-    """Those that are neither blank nor comments, with their numbers."""
-    comments = True
-    for number, line in enumerate(lines[start:], start + 1):
-        line = line.rstrip()
-        if comments and line.startswith(("#", '"#')):
-            comments = line != "# no comment"  # Rime's way to allow entries that start with #
-        elif line:
-            yield number, line
+def entries(lines: Sequence[str], start: int = 0) -> Iterator[tuple[int, str]]:
+    """Each entry, with its line's number. A custom phrase with no text takes the lines below."""
+    comments, number = True, start
+    while number < len(lines):
+        line = lines[number]
+        number += 1
+        if "=" in line and (phrase := _PHRASE.fullmatch(line)) and not phrase[3].strip():
+            first = number
+            while number < len(lines) and not _PHRASE.match(lines[number]):
+                number += 1
+            yield first, "\n".join([line, *lines[first:number]])
+        elif comments and _is_comment(line):
+            comments = line.rstrip() != "# no comment"  # Rime's way to allow a text like #1
+        elif line.strip(" \t,;\u3000"):
+            yield number, line if "\t" in line else line.strip()
 
 
-def recognise(lines: Sequence[str]) -> tuple[int, Parser]:
-    """How many lines of header there are, and what reads the others."""
-    _, first = next(entry_lines(lines), (0, ""))
+def read_header(lines: Sequence[str], file_name: str) -> Header:
+    number, first = next(entries(lines), (1, ""))
     if _YAML_START.match(first):
-        return _rime_header(lines)
-    if any(line.startswith("# Rime user dictionary") for line in lines[:3]):
-        return 0, _rime_user_row
-    return 0, partial(_row, _COLUMNS)
+        return _yaml_header(lines)
+    comments = "\n".join(filter(_is_comment, lines[: number + _TITLE_LINES]))
+    if "# Gboard Dictionary" in comments:
+        return Header(columns=("code", "text"), has_shortcuts=True)
+    if "# Rime user dictionary" in comments:
+        return Header(columns=_RIME_COLUMNS, has_uses=True)
+    if re.search(r"# Rime table|db_type\s+tabledb", comments) or "custom_phrase" in file_name:
+        return Header(columns=_RIME_COLUMNS, has_shortcuts=True)
+    return Header()
 
 
-def _rime_header(lines: Sequence[str]) -> tuple[int, Parser]:
+def _is_comment(line: str) -> bool:
+    return line.startswith(("#", '"#')) or (line.startswith(";") and "\t" not in line.rstrip())
+
+
+def _yaml_header(lines: Sequence[str]) -> Header:
     end = next((at for at, line in enumerate(lines) if line.rstrip() == "..."), None)
     if end is None:
         raise PredictorError("this Rime dictionary's header has no end; put a line of ... after it")
-    header = re.sub("#.*", "", "\n".join(lines[:end]))
+    try:
+        # Rime allows tabs as spacing. BaseLoader builds only strings, lists and dictionaries,
+        # so a version such as 2024-13-01 is not refused as a date.
+        settings = yaml.load("\n".join(lines[:end]).replace("\t", " "), yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        place = f", line {mark.line + 1}," if (mark := getattr(error, "problem_mark", None)) else ""
+        raise PredictorError(f"this Rime dictionary's header{place} is not YAML; mend it") from None
 
     def listed(key: str) -> list[str]:
-        found = re.search(_YAML_LIST.format(key), header)
-        return re.findall(r"\w[\w./-]*", found[1]) if found else []
+        value = settings.get(key) if isinstance(settings, dict) else None
+        return [*map(str, value)] if isinstance(value, list) else []
 
     if tables := listed("import_tables"):
         warnings.warn(f"import the tables it names one by one: {', '.join(tables)}", stacklevel=2)
-    return end + 1, partial(_row, listed("columns") or _COLUMNS)
+    return Header(end + 1, listed("columns") or _RIME_COLUMNS)
 
 
-def _row(columns: Sequence[str], line: str) -> Row:
-    if "\t" not in line:
-        return _spaced_row(line)
-    cells = dict(zip(columns, _cells(line), strict=False))
-    code = cells.get("code", "")
-    _check_weight(cells.get("weight"))
-    return Row(cells.get("text", ""), None if not code or _WEIGHT.fullmatch(code) else code)
-
-
-def _spaced_row(line: str) -> Row:
-    line = check_entry(line)
-    if phrase := _CUSTOM_PHRASE.fullmatch(line):
-        if int(phrase[2]) <= 0 or phrase[3][0] in '"#':
-            raise PredictorError("this custom phrase is switched off, quoted or computed")
-        return Row(phrase[3], phrase[1], is_shortcut=True)
-    parts = _SPACED.fullmatch(line)
-    assert parts, "any text matches as `other`"
-    return Row(parts["chinese"] or parts["other"].strip('"'), parts["code"])
-
-
-def _rime_user_row(line: str) -> Row:
-    """An export has text, code and count; a snapshot has code, text and `c=count d=… t=…`."""
-    text, code, count, *_ = [*_cells(line), "", ""]
-    if commits := _COMMITS.match(count + " "):
-        text, code, count = code, text, commits[1]
-    if not re.fullmatch(r"-?\d{0,12}", count) or count == "-":
-        raise PredictorError("the third column is not a count")
-    if count.startswith("-"):
-        raise PredictorError("this word was deleted in Rime")
-    return Row(text, code or None, int(count or 0))
-
-
-def _cells(line: str) -> list[str]:
-    cells = [cell.strip() for cell in line.split("\t")]
-    return [re.sub('^"(.*)"$', r"\1", cell) for cell in cells] if '"' in line else cells
-
-
-def _check_weight(weight: str | None) -> None:
-    if weight and not _WEIGHT.fullmatch(weight):
-        raise PredictorError("the weight is not a number")
+def _phrase_row(keys: str, position: int, text: str) -> Row:
+    if position <= 0:
+        raise PredictorError("this custom phrase is switched off")
+    if quoted := _QUOTED.fullmatch(text):
+        text = re.sub(r"\\(.)", lambda escape: escape[1].replace("n", "\n"), quoted[1])
+    if text.lstrip().startswith("#") and "$" in text:
+        raise PredictorError("this custom phrase is computed, and only fixed text can be imported")
+    return Row(text, keys, position=position)

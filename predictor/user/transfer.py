@@ -3,44 +3,50 @@
 import codecs
 import os
 import sys
-from collections import Counter
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from functools import partial
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 from typing import Protocol
 
-from ..atomic import StrPath, check_not_input, replacing
+from ..atomic import PRIVATE, StrPath, check_not_input, replacing
 from ..errors import PredictorError
-from ..textfile import read_lines
 from . import backup
-from .dictionaries import Row, entry_lines, recognise
-from .facts import SHORTCUT, WORD, Fact, total_fact
+from .columns import Row
+from .dictionaries import Header, dictionary_lines, entries, read_header
+from .facts import SHORTCUT, TERM, WORD, Fact, total_fact
 from .history import History
+from .shortcuts import weight_at
 from .store import Store, Weights
 from .teacher import ADDED_USES
 
 _PERSONAL_LIST = 1_000  # entries; a longer file is a general dictionary
 # What an imported word weighs, in uses. Chosen by first-choice accuracy and keystrokes saved after
 # importing Rime's and Fcitx5's dictionaries and English word lists.
-_PERSONAL_USES = 100  # shared by the words of a personal list, each getting at most one
+_PERSONAL_USES = 100  # shared by the entries of a personal list, each getting at most one
 _GENERAL_USE = 1e-5  # enough to be offered, and too little to displace what the models know
+_MAX_COUNT = 1e12  # more is no count of one person's uses
 _SHORT_KEYS = 8  # letters; longer keys hardly ever mean anything else
-_BATCH = 20_000
+_BATCH = 20_000  # facts in memory at a time
+
+Weighted = tuple[Fact, Weights]
 
 
 class Language(Protocol):
     """What importing needs to know of words and readings."""
 
-    def fact(self, text: str, reading: str | None) -> Fact: ...
+    def imported(self, text: str, code: str) -> Fact: ...
     def shortcut(self, text: str, keys: str) -> Fact: ...
+    def picks(self, fact: Fact) -> list[Fact]: ...
     def knows(self, fact: Fact) -> bool: ...
     def is_pinyin(self, keys: str) -> bool: ...
 
 
 @dataclass(frozen=True)
 class ImportReport:
-    imported: int  # lines
+    imported: int  # entries
     known: int  # of those, the words that the model already has, so that nothing was stored
     skipped: tuple[tuple[int, str], ...]  # each line's number, and why
 
@@ -48,109 +54,148 @@ class ImportReport:
 def import_file(
     history: History, path: StrPath, encoding: str | None, language: Language
 ) -> ImportReport:
-    """Nothing is written until the whole file is read, so a file that cannot be adds nothing."""
-    if Path(path).is_dir():
-        raise PredictorError(f"{path} is a folder; import its dictionaries one by one")
-    lines = [*read_lines(path, encoding)]
-    haul = _Haul()
-    if lines and backup.is_backup(lines[0]):
-        haul.take(entry_lines(lines), haul.restore)
-    else:
-        start, parse = recognise(lines)
-        numbered = [*entry_lines(lines, start)]
-        dictionary = _Dictionary(haul, language, len(numbered) > _PERSONAL_LIST)
-        haul.take(numbered, lambda line: dictionary.add(parse(line)))
-        dictionary.weigh()
-    haul.write(history)
-    return ImportReport(haul.imported, haul.known, tuple(haul.skipped))
+    """All or nothing. An interruption that came too late to be sure of carries a note."""
+    lines = dictionary_lines(path, encoding)
+    is_backup = bool(lines) and backup.is_backup(lines[0])
+    header = Header() if is_backup else read_header(lines, Path(path).name)
+    committing = False
+
+    def write(store: Store) -> ImportReport:
+        nonlocal committing
+        if is_backup:
+            report = _merge(store, entries(lines), lambda line: _restore(store, line))
+        else:
+            dictionary = _Dictionary(language, header, lines)
+            report = _merge(store, entries(lines, header.length), dictionary.add, dictionary.rest())
+            report = ImportReport(report.imported, dictionary.known, report.skipped)
+        committing = True
+        return report
+
+    try:
+        report = history.edit(write)
+        if report.imported > _BATCH:
+            with suppress(PredictorError):  # a large log only takes up room
+                history.inspect(Store.empty_log)
+    except (KeyboardInterrupt, SystemExit) as interruption:
+        if committing:
+            interruption.add_note("the whole file may have been imported; run it again to be sure")
+        raise
+    return report
 
 
-def export_file(history: History, path: StrPath) -> None:
+def export_file(history: History, path: StrPath, inputs: Iterable[StrPath | None]) -> None:
+    """`inputs` are the files in use besides the store, which must not be overwritten either."""
+
     def write(store: Store) -> None:
         lines = (f"{line}\n" for line in backup.lines_of(store))
         if os.fspath(path) == "-":
             sys.stdout.writelines(lines)
             return
-        with replacing(path, 0o600) as file:
+        with replacing(path, PRIVATE) as file:
             file.write(codecs.BOM_UTF8)  # without it, Excel takes UTF-8 for a legacy encoding
             file.writelines(map(str.encode, lines))
 
-    for suffix in ("", "-wal", "-shm", "-lock"):
-        check_not_input(path, [Path(f"{history.path}{suffix}")])
+    store_files = [f"{history.path}{suffix}" for suffix in ("", "-wal", "-shm", "-lock")]
+    check_not_input(path, [*store_files, *inputs])
     history.inspect(write)
 
 
-@dataclass
-class _Haul:
-    """What a file holds, on its way into the store."""
+def _merge(
+    store: Store,
+    numbered: Iterable[tuple[int, str]],
+    read: Callable[[str], list[Weighted]],
+    last: Iterable[Weighted] = (),
+) -> ImportReport:
+    imported, skipped = 0, []
 
-    facts: dict[Fact, Weights] = field(default_factory=dict)
-    blocked: list[str] = field(default_factory=list)
-    skipped: list[tuple[int, str]] = field(default_factory=list)
-    imported: int = 0
-    known: int = 0
-
-    def take(self, lines: Iterable[tuple[int, str]], read: Callable[[str], None]) -> None:
-        for number, line in lines:
+    def read_all() -> Iterator[Weighted]:
+        nonlocal imported
+        for number, entry in numbered:
             try:
-                read(line)
-                self.imported += 1
+                yield from read(entry)
+                imported += 1
             except PredictorError as error:
-                self.skipped.append((number, str(error)))
+                skipped.append((number, sys.intern(str(error))))
 
-    def restore(self, line: str) -> None:
-        parsed = backup.parse(line)
-        if isinstance(parsed, str):
-            self.blocked.append(parsed)
-        else:
-            self.facts[parsed[0]] = parsed[1]
-
-    def write(self, history: History) -> None:
-        """In batches, so that editors get their turn at the store in between."""
-        history.edit(lambda store: [*map(store.block, self.blocked)])
-        facts = sorted(self.facts.items())
-        for start in range(0, len(facts), _BATCH):
-            history.edit(partial(Store.merge, facts=facts[start : start + _BATCH]))
-        history.edit(lambda _: None, scrub=len(facts) > _BATCH)  # so as to leave no huge log
+    facts = chain(read_all(), last)
+    while batch := sorted(islice(facts, _BATCH)):
+        store.merge(batch)
+    return ImportReport(imported, 0, tuple(skipped))
 
 
-@dataclass
+def _restore(store: Store, line: str) -> list[Weighted]:
+    parsed = backup.parse(line)
+    if isinstance(parsed, str):
+        store.block(parsed)
+        return []
+    return [parsed]
+
+
 class _Dictionary:
-    """Turns rows into facts. The models already rank the words of a general dictionary better
+    """Turns entries into facts. The models already rank the words of a general dictionary better
     than its weights could, so those are left out; new words get a small weight that never fades.
     """
 
-    haul: _Haul
-    language: Language
-    general: bool
-    new: set[Fact] = field(default_factory=set)
-    uses: Counter[Fact] = field(default_factory=Counter)
+    def __init__(self, language: Language, header: Header, lines: Sequence[str]) -> None:
+        self._language, self._header = language, header
+        size = len([*islice(entries(lines, header.length), _PERSONAL_LIST + 1)])
+        self._general = size > _PERSONAL_LIST
+        self._pinned = _GENERAL_USE if self._general else min(1, _PERSONAL_USES / max(size, 1))
+        self._uses: defaultdict[Fact, float] = defaultdict(float)
+        self._shortcuts: defaultdict[str, list[Row]] = defaultdict(list)
+        self._new: Counter[str] = Counter()  # by kind
+        self.known = 0
 
-    def add(self, row: Row) -> None:
-        if row.is_shortcut:
-            fact = self.language.shortcut(row.text, row.code or "")
+    def add(self, entry: str) -> list[Weighted]:
+        language, header = self._language, self._header
+        row = header.row(entry)
+        uses = row.weight if header.has_uses else 0
+        if uses < 0:
+            raise PredictorError("this word was deleted in Rime")
+        if uses > _MAX_COUNT:
+            raise PredictorError("the count is too large")
+        if row.position:
+            fact = language.shortcut(row.text, row.code)
         else:
-            fact = self.language.fact(row.text, row.code)
+            fact = language.imported(row.text, row.code)
+        if header.has_shortcuts and row.code and fact.topic.startswith(WORD):
+            # Rime's way to have Amazon among the candidates for the keys amazon.
+            fact = language.shortcut(row.text, fact.detail)
         if fact.topic == SHORTCUT:
-            if not row.is_shortcut and self._is_in_the_way(fact.detail):
-                raise PredictorError("as a shortcut it would displace the words with these keys")
-            self.haul.facts[fact] = (0, ADDED_USES)
-            return
-        if row.uses:
-            self.uses[fact] += row.uses
-            self.uses[total_fact(fact.topic.partition(" ")[0])] += row.uses
-        if (self.general or len(fact.text) == 1) and self.language.knows(fact):
-            self.haul.known += not row.uses
-        else:
-            self.new.add(fact)
+            if not (row.position or header.has_shortcuts):
+                self._check_keys(fact)
+            self._shortcuts[fact.detail].append(row._replace(text=fact.text))
+            return []
+        kind = fact.topic.partition(" ")[0]
+        if uses:
+            self._uses[fact] += uses
+            self._uses[total_fact(kind)] += uses
+        if header.has_shortcuts and row.code and kind == TERM and not self._general:
+            # Its keys are its reading, and the user expects it first for them.
+            return [(each, (0, ADDED_USES)) for each in (fact, *language.picks(fact))]
+        if (self._general or len(fact.text) == 1) and language.knows(fact):
+            self.known += not uses
+            return []
+        self._new[kind] += 1
+        return [(fact, (0, self._pinned))]
 
-    def weigh(self) -> None:
-        pinned = _GENERAL_USE if self.general else min(1, _PERSONAL_USES / max(len(self.new), 1))
-        pins = dict.fromkeys(self.new, pinned)
-        if words := sum(fact.topic.startswith(WORD) for fact in self.new):
-            pins[total_fact(WORD)] = words * pinned
-        for fact in pins.keys() | self.uses.keys():
-            self.haul.facts[fact] = (self.uses[fact], pins.get(fact, 0))
+    def rest(self) -> Iterator[Weighted]:
+        """What depends on the whole file: sums, and the order of shortcuts with the same keys."""
+        for fact, uses in self._uses.items():
+            yield fact, (uses, 0)
+        if words := self._new[WORD]:
+            yield total_fact(WORD), (0, words * self._pinned)
+        for keys, rows in self._shortcuts.items():
+            position = 0
+            for row in sorted(rows, key=lambda row: (row.position or 1, -row.weight)):
+                position = max(position + 1, row.position or 1)
+                yield Fact(SHORTCUT, keys, row.text), (0, weight_at(position))
 
-    def _is_in_the_way(self, keys: str) -> bool:
-        return len(keys) <= _SHORT_KEYS and (self.general or self.language.is_pinyin(keys))
+    def _check_keys(self, shortcut: Fact) -> None:
+        """Nothing says that the file holds shortcuts, so these may be a slip or another code."""
+        keys = shortcut.detail
+        if len(keys) <= _SHORT_KEYS and (self._general or self._language.is_pinyin(keys)):
+            raise PredictorError(
+                f"give a reading of {len(shortcut.text)} pinyin syllable(s); or, for a shortcut "
+                "that goes before the words with these keys, write keys,1=text"
+            )

@@ -6,6 +6,7 @@ from commands import as_json, fail, start, succeed
 
 from predictor import Predictor, default_user_store
 from predictor.cli import main
+from predictor.user.store import Store
 
 
 @pytest.fixture(autouse=True)
@@ -41,8 +42,10 @@ def test_one_store_serves_both_languages():
 
 def test_control_characters_do_not_reach_the_terminal():
     succeed("user", "add", "a\x1b[2Jb", "--shortcut", "x")
+    succeed("user", "add", "c\x9bd", "--shortcut", "y")
+    assert "c%C2%9Bd" in succeed("user", "export")
     assert "a␛[2Jb" in succeed("user", "list")
-    assert "a%1B[2Jb" in succeed("user", "export")
+    assert "%1B[2Jb" in succeed("user", "export")
 
 
 def test_export_and_import_by_file_and_by_pipe(tmp_path):
@@ -81,6 +84,26 @@ def test_import_reports_three_good_lines_and_the_bad_ones_number(tmp_path):
 )
 def test_bad_input_gets_one_message(arguments, message):
     assert message in fail("user", *arguments)
+
+
+@pytest.mark.parametrize("stop", [KeyboardInterrupt(), SystemExit(143)], ids=["Ctrl-C", "kill"])
+def test_an_interrupted_import_leaves_nothing_and_says_so(tmp_path, monkeypatch, stop):
+    succeed("user", "add", "Zorblax")
+    lines = ["# predictor user data format 1", "blocked\t\tZorblax"]
+    lines += [f"word z\tz{number}\tz{number}\t1\t0" for number in range(30_000)]
+    (tmp_path / "in").write_text("\n".join(lines))
+    merge, batches = Store.merge, []
+
+    def merge_then_stop(store, facts):
+        batches.append(merge(store, facts))
+        if len(batches) == 2:
+            raise stop
+
+    monkeypatch.setattr(Store, "merge", merge_then_stop)
+    result = CliRunner().invoke(main, ["user", "import", str(tmp_path / "in")])
+    assert result.exit_code in (130, 143)
+    assert result.stderr == "Interrupted: nothing was imported\n"
+    assert entries("--all") == [("added", "", "Zorblax")]
 
 
 def test_clear_does_not_ask_a_script():

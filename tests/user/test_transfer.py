@@ -1,5 +1,6 @@
 import gzip
 import random
+import shutil
 import stat
 import unicodedata
 from pathlib import Path
@@ -163,6 +164,21 @@ def test_impossible_lines_of_an_export_are_skipped(importing):
     assert (report.imported, [number for number, _ in report.skipped]) == (1, [*range(2, 8)])
 
 
-def test_an_export_never_replaces_the_store(zh, store):
+def test_an_export_never_replaces_the_store_or_a_model(zh, store, tmp_path):
     with pytest.raises(PredictorError, match="another file"):
         zh.export_user(store)
+    model = shutil.copy(Predictor.load("en").model.path, tmp_path / "model.trie")
+    for options in ({"model": model}, {"model": "en", "extra": [model]}):
+        with (
+            Predictor.load(**options, user=store) as predictor,
+            pytest.raises(PredictorError, match="another file"),
+        ):
+            predictor.export_user(model)
+
+
+def test_a_spreadsheet_finds_no_date_amount_or_truth_value_in_an_export(zh, tmp_path):
+    phrases = {"true", "Mar-1", ".50", "$5", "(3)", "#N/A"}
+    for phrase in phrases:
+        zh.add(phrase, shortcut="x")
+    rows = exported(zh, tmp_path / "out").splitlines()[2:]
+    assert {row.split("\t")[2][0] for row in rows} == {"%"}
