@@ -8,78 +8,72 @@ import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from fnmatch import fnmatch
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory
 from typing import Any, BinaryIO, TextIO
 
-import chardet
 from xopen import xopen
 
 from .atomic import StrPath
 from .errors import BinaryFileError, PredictorError, TextFileError
 
-_HEAD_BYTES = 1 << 16
-_DISGUISED = ("utf-7", "hz-gb-2312")  # plain ASCII can look like these
-_COMPRESSION_RATIO = 3  # about what gzip and xz reach on prose
+_BLOCK_BYTES = 1 << 16
+_SEARCHED_BYTES = 1 << 24  # for the first byte that is not ASCII; takes a few milliseconds
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+# Python lists these as text encodings, but they are ways of escaping.
+_ESCAPES = ("unicode-escape", "raw-unicode-escape", "utf-7", "idna", "punycode")
+# Hardly any file is in these, and they tie with Windows-1252 on ordinary Western text.
+_NOT_GUESSED = (
+    *("utf-7", "hz-gb-2312", "hp-roman8", "mac-latin2", "mac-iceland", "mac-turkish", "mac-greek"),
+    *("iso8859-3", "iso8859-4", "iso8859-10", "iso8859-14", "iso8859-16"),
+)
+# When a guess is sure: its confidence, and its lead over the best guess that gives another text.
+# Chosen on 9,000 words, lists and short texts in 17 languages, so that no guess was wrong.
+_SURE = (0.15, 0.02)
+_SURE_IF_WESTERN = (0.0, 0.01)  # a few accents among ASCII never earn much confidence
+_SURE_IF_SHORT, _SHORT_BYTES = (0.6, 0.02), 24
+_C1_CONTROLS = frozenset(map(chr, range(0x80, 0xA0)))
 
 
 @dataclass(frozen=True)
 class TextFile:
-    """A file of known encoding, or the lines of one that lie between two byte offsets."""
+    """A file of known encoding."""
 
     path: Path
     name: str
     encoding: str
     compressed: bool = False
-    start: int = 0
-    stop: int | None = None
-    counted: bool = False  # whether each line ends in a tab and how often it occurs
-
-    @property
-    def size(self) -> int:
-        return (self.path.stat().st_size if self.stop is None else self.stop) - self.start
-
-    @property
-    def likely_text_size(self) -> int:
-        return self.size * (_COMPRESSION_RATIO if self.compressed else 1)
+    in_folder: bool = False  # if so, it is skipped when it cannot be read
 
     @contextmanager
-    def open(self, on_read: Callable[[int], None] | None = None) -> Iterator[TextIO]:
+    def open(
+        self, on_read: Callable[[int], None] | None = None, start: int = 0, stop: int | None = None
+    ) -> Iterator[TextIO]:
         """Decodes strictly, with every kind of line end read as LF.
 
-        `on_read` is told the size of each block that is taken from the disk.
+        `on_read` is told the size of each block that is taken from the disk. `start` and `stop`
+        are byte offsets, for plain UTF-8 only.
         """
-        with _open_bytes(self.path, self.name, self.start, self.stop, on_read) as stream:
+        with _open_bytes(self.path, self.name, start, stop, on_read) as stream:
             try:
-                with io.TextIOWrapper(stream, self.encoding) as text:
+                with io.TextIOWrapper(stream, "utf-8" if start else self.encoding) as text:
                     yield text
             except UnicodeError as error:
-                raise TextFileError(
-                    f"{self.name}, line {self._first_bad_line()}: not valid {self.encoding}; "
-                    "mend the line, or name the file's encoding with --encoding"
-                ) from error
+                raise self.invalid() from error
 
-    def pieces(self, size: int) -> list["TextFile"]:
-        """Runs of whole lines, about `size` bytes each. Only plain UTF-8 can be read so."""
-        total = self.size
-        if (
-            total <= size
-            or self.compressed
-            or self.counted
-            or not self.encoding.startswith("utf-8")
-        ):
-            return [self]
-        cuts = [0]
-        with _reading(self.name), self.path.open("rb") as file:
-            for target in range(size, total, size):
-                file.seek(target)
-                if file.readline(size - 1).endswith(b"\n"):
-                    cuts.append(file.tell())
-        return [
-            replace(self, encoding="utf-8" if start else self.encoding, start=start, stop=stop)
-            for start, stop in zip(cuts, [*cuts[1:], total], strict=True)
-        ]
+    def invalid(self) -> TextFileError:
+        return TextFileError(
+            f"{self.name}, line {self._first_bad_line()}: not valid {self.encoding}; "
+            "name the file's encoding with --encoding, or save it as UTF-8"
+        )
 
     def _first_bad_line(self) -> int:
         codecs.register_error("predictor.mark", lambda error: ("\ud800", error.end))
@@ -89,7 +83,7 @@ class TextFile:
             io.TextIOWrapper(stream, self.encoding, "predictor.mark") as text,
         ):
             try:
-                while block := text.read(_HEAD_BYTES):
+                while block := text.read(_BLOCK_BYTES):
                     before, mark, _ = block.partition("\ud800")
                     line += before.count("\n")
                     if mark:
@@ -99,80 +93,192 @@ class TextFile:
         return line
 
 
-def find_text_files(
-    paths: Iterable[StrPath], scratch: Path, encoding: str | None = None
-) -> Iterator[TextFile]:
-    """The files named and the text files in the folders named. Pipes are copied to `scratch`."""
-    for path in map(Path, paths):
-        if str(path) == "-":
-            yield _detect(_copy(sys.stdin.buffer, scratch), "standard input", encoding)
-            continue
-        with _reading(str(path)):
-            mode = path.stat().st_mode
-        if stat.S_ISDIR(mode):
-            yield from _folder(path, encoding)
-        elif not stat.S_ISREG(mode):
-            with path.open("rb") as pipe:
-                yield _detect(_copy(pipe, scratch), str(path), encoding)
+class Finder:
+    """Finds the text files behind paths. A bad file in a folder is skipped with a warning."""
+
+    def __init__(
+        self, scratch: Path, encoding: str | None = None, exclude: Iterable[str] = ()
+    ) -> None:
+        self._scratch = scratch  # where pipes are copied to
+        self._encoding = _codec(encoding) if encoding else None
+        self._exclude = [exclude] if isinstance(exclude, str) else list(exclude)
+        self.inputs: list[Path] = []  # as named or found, but for a folder's binary files
+        self.skipped: dict[str, str] = {}  # the reason for each name
+
+    def find(self, path: StrPath, *, prefer_utf8: bool = False) -> Iterator[TextFile]:
+        """With `prefer_utf8`, as in a folder, the encoding named is only for what is not UTF-8."""
+        path = Path(path)
+        name = str(path)
+        if self._excluded(path):
+            return
+        self.inputs.append(path)
+        if name == "-":
+            name = "standard input"
+            if sys.stdin is None:
+                raise TextFileError(f"{name} is closed; pipe some text in, or name a file")
+            path = self._copy(sys.stdin.buffer)
         else:
-            yield _detect(path, str(path), encoding)
+            with _reading(name):
+                mode = path.stat().st_mode
+            if stat.S_ISDIR(mode):
+                yield from self._walk(path)
+                return
+            if not stat.S_ISREG(mode):
+                with path.open("rb") as pipe:
+                    path = self._copy(pipe)
+        yield _identify(path, name, self._encoding, prefer_utf8)
+
+    def skip(self, name: str, error: TextFileError) -> None:
+        reason = str(error).removeprefix(name).lstrip(",: ")
+        self.skipped[name] = "it is a binary file" if isinstance(error, BinaryFileError) else reason
+        warnings.warn(f"skipped {name}: {self.skipped[name]}", stacklevel=2)
+
+    def _walk(self, folder: Path) -> Iterator[TextFile]:
+        pending = self._members(folder)  # a stack, since folders may nest deeper than calls can
+        while pending:
+            name = str(path := pending.pop())
+            try:
+                with _reading(name):
+                    mode = path.stat().st_mode
+                if stat.S_ISREG(mode):
+                    file = _identify(path, name, self._encoding, prefer_utf8=True, in_folder=True)
+                    self.inputs.append(path)
+                    yield file
+                elif stat.S_ISDIR(mode) and not path.is_symlink():
+                    pending += self._members(path)
+            except TextFileError as error:
+                if not isinstance(error, BinaryFileError):  # which may be last time's output
+                    self.inputs.append(path)
+                self.skip(name, error)
+
+    def _members(self, folder: Path) -> list[Path]:
+        with _reading(str(folder)):
+            paths = sorted(folder.iterdir(), reverse=True)
+        return [path for path in paths if not (path.name.startswith(".") or self._excluded(path))]
+
+    def _excluded(self, path: Path) -> bool:
+        """A glob matches the end of a path. `Path.match` takes `**` for a single folder."""
+        return any(
+            path.absolute().match(glob)
+            or ("/**/" in glob and fnmatch(str(path.absolute()), "*/" + glob.replace("**/", "*")))
+            for glob in self._exclude
+            if Path(glob).parts
+        )
+
+    def _copy(self, stream: BinaryIO) -> Path:
+        with NamedTemporaryFile(dir=self._scratch, delete=False) as copy:
+            shutil.copyfileobj(stream, copy)
+        return Path(copy.name)
 
 
 @contextmanager
 def text_files(paths: Iterable[StrPath], encoding: str | None = None) -> Iterator[list[TextFile]]:
+    """The files named, and the files in the folders named that can be read to their end."""
     with TemporaryDirectory(prefix="predictor-") as scratch:
-        yield list(find_text_files(paths, Path(scratch), encoding))
+        finder, files = Finder(Path(scratch), encoding), []
+        for file in [file for path in paths for file in finder.find(path)]:
+            try:
+                if file.in_folder:
+                    with file.open() as text:
+                        while text.read(_BLOCK_BYTES):
+                            pass
+                files.append(file)
+            except TextFileError as error:
+                finder.skip(file.name, error)
+        yield files
 
 
 def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[str]:
     """Every line of a file, a folder or standard input (`-`), without its line end."""
     with text_files([path], encoding) as files:
-        for file in files:
-            with file.open() as text:
-                for line in text:
-                    yield line.removesuffix("\n")
+        yield from lines_of(files)
 
 
-def _folder(folder: Path, encoding: str | None) -> Iterator[TextFile]:
-    with _reading(str(folder)):
-        paths = sorted(folder.iterdir())
-    for path in paths:
-        if path.name.startswith("."):
-            continue
-        if path.is_dir() and not path.is_symlink():
-            yield from _folder(path, encoding)
-        elif path.is_file():
-            try:
-                yield _detect(path, str(path), encoding)
-            except BinaryFileError:
-                warnings.warn(f"skipped {path}: it is a binary file", stacklevel=2)
+def lines_of(files: Iterable[TextFile]) -> Iterator[str]:
+    for file in files:
+        with file.open() as text:
+            for line in text:
+                yield line.removesuffix("\n")
 
 
-def _copy(stream: BinaryIO, folder: Path) -> Path:
-    with NamedTemporaryFile(dir=folder, delete=False) as copy:
-        shutil.copyfileobj(stream, copy)
-    return Path(copy.name)
-
-
-def _detect(path: Path, name: str, encoding: str | None) -> TextFile:
-    with _open_bytes(path, name) as stream:
-        head = stream.read(_HEAD_BYTES)
-        compressed = not isinstance(getattr(stream, "raw", None), _Span)
-    encoding = encoding or chardet.detect(head or b" ", exclude_encodings=_DISGUISED)["encoding"]
-    if encoding is None:
-        # chardet calls a short text binary for a single NUL or escape, which are text to us.
-        if head.count(0) > 2 + len(head) // 8 or "\ufffd" in head.decode(errors="replace")[:-1]:
-            raise BinaryFileError(f"{name} is a binary file, not text; save it as plain text")
-        encoding = "utf-8"
+def _codec(encoding: str) -> str:
     try:
         "".encode(encoding)
-        encoding = codecs.lookup(encoding).name
-    except LookupError as error:
-        raise PredictorError(f"unknown encoding {encoding!r}; try utf-8 or gb18030") from error
-    # Only the head was seen, so ASCII may go on as UTF-8.
-    if encoding in ("ascii", "utf-8"):
-        encoding = "utf-8-sig" if head.startswith(codecs.BOM_UTF8) else "utf-8"
-    return TextFile(path, name, encoding, compressed)
+        if (name := codecs.lookup(encoding).name) not in _ESCAPES:
+            return name
+    except (LookupError, ValueError):
+        pass
+    raise PredictorError(f"unknown encoding {encoding!r}; try utf-8 or gb18030")
+
+
+def _identify(
+    path: Path, name: str, named: str | None, prefer_utf8: bool, in_folder: bool = False
+) -> TextFile:
+    with _open_bytes(path, name) as stream:
+        compressed = not isinstance(getattr(stream, "raw", None), _Span)
+
+        def file(encoding: str) -> TextFile:
+            return TextFile(path, name, encoding, compressed, in_folder)
+
+        sample = stream.read(_BLOCK_BYTES)
+        for mark, encoding in _BYTE_ORDER_MARKS.items():
+            if sample.startswith(mark):
+                return file(encoding)
+        # ISO-2022 is written in ASCII bytes, so it would pass for UTF-8.
+        if named and (not prefer_utf8 or (named.startswith("iso2022") and sample.isascii())):
+            return file(named)
+        # ASCII says nothing of the encoding. Unpacking a file twice would slow training down.
+        left = sys.maxsize if named else 0 if compressed else _SEARCHED_BYTES
+        while left > 0 and sample and sample.isascii() and b"\0" not in sample:
+            sample, left = stream.read(_BLOCK_BYTES), left - _BLOCK_BYTES
+        if not sample.isascii():
+            sample += stream.read(_BLOCK_BYTES)
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(sample)
+        if b"\0" not in sample:
+            return file("utf-8")
+    except UnicodeError:
+        pass
+    if not (guess := _guess(sample, name, named)):
+        raise file("utf-8").invalid()
+    return file(guess)
+
+
+def _guess(sample: bytes, name: str, named: str | None) -> str | None:
+    """The encoding named, or else chardet's choice if it is sure."""
+    import chardet
+
+    if b"\0" not in sample:  # else it is UTF-16 or binary, and has no lines
+        # Lines of ASCII would make chardet confident of any encoding that fits English.
+        sample = b"".join(line for line in sample.splitlines(True) if not line.isascii())
+    guesses = chardet.detect_all(
+        sample, ignore_threshold=True, prefer_superset=True, exclude_encodings=_NOT_GUESSED
+    )
+    if guesses[0]["encoding"] is None:
+        raise BinaryFileError(
+            f"{name} is a binary file, not text; save it as plain text, or name its --encoding"
+        )
+    if named:
+        return named
+    as_utf8 = sample.decode(errors="replace")
+    if "\ufffd" not in as_utf8 and guesses[0]["encoding"] in ("Windows-1252", "utf-8"):
+        return "utf-8"  # with a stray NUL
+    if 0 < 2 * as_utf8.count("\ufffd") <= sum(not character.isascii() for character in as_utf8):
+        return None  # UTF-8 with stray bytes, which any other encoding would garble
+    readings: dict[str, tuple[float, str]] = {}  # the best guess that gives each text
+    for guess in guesses:
+        encoding = codecs.lookup(guess["encoding"] or "ascii").name
+        if _C1_CONTROLS.isdisjoint(text := sample.decode(encoding, "replace")):
+            readings.setdefault(text, (guess["confidence"], encoding))
+            if len(readings) == 2:
+                break
+    (confidence, encoding), (rival, _), *_ = [*readings.values(), (0.0, ""), (0.0, "")]
+    least, lead = _SURE
+    if len(sample) <= _SHORT_BYTES:
+        least, lead = _SURE_IF_SHORT
+    elif sample.decode("cp1252", "replace") == next(iter(readings), None):
+        encoding, (least, lead) = "cp1252", _SURE_IF_WESTERN
+    return encoding if confidence >= max(least, rival + lead) else None
 
 
 class _Span(io.RawIOBase):
@@ -206,7 +312,7 @@ def _open_bytes(
     with _reading(name), io.FileIO(path) as file:
         file.seek(start)
         span = _Span(file, None if stop is None else stop - start, on_read)
-        buffered = io.BufferedReader(span, _HEAD_BYTES)
+        buffered = io.BufferedReader(span, _BLOCK_BYTES)
         with buffered if start else xopen(buffered, "rb", threads=0) as stream:
             yield stream
 

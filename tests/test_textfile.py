@@ -5,13 +5,15 @@ import gzip
 import lzma
 import os
 import random
+import sys
 import threading
 import unicodedata
 
 import pytest
 
-from predictor import TextFileError, train
+from predictor import PredictorError, TextFileError, train
 from predictor.textfile import read_lines, text_files
+from predictor.training.inputs import Input
 
 LINES = ["今天天气晴朗，我们一起去公园散步。", "今天是个好日子，café 里的人很多。", "天气阴"]
 TEXT = "\n".join(LINES) + "\n"
@@ -42,6 +44,70 @@ def test_the_same_model(name, unit, tmp_path):
     train(tmp_path / name, unit=unit, output=tmp_path / "file")
     train(LINES, unit=unit, output=tmp_path / "lines")
     assert (tmp_path / "file").read_bytes() == (tmp_path / "lines").read_bytes()
+
+
+PROSE = [
+    ("gbk", "我们明天下午在会议室讨论这个问题。\n请大家提前准备好材料，不要迟到。"),
+    ("big5", "我們明天下午在會議室討論這個問題。\n請大家提前準備好資料，不要遲到。"),
+    ("shift_jis", "明日の午後、会議室でこの問題について話します。\n資料を準備してください。"),
+    ("euc_kr", "내일 오후에 회의실에서 이 문제를 논의합니다.\n자료를 미리 준비해 주세요."),
+    ("cp1251", "Завтра мы обсудим этот вопрос.\nПожалуйста, подготовьте материалы заранее."),
+    ("cp1252", "Nous avons déjà réservé une table près de la fenêtre.\nLe café était très bon."),
+    ("cp1252", "Wir müssen früh aufstehen, denn der Zug fährt um fünf.\nViele Grüße aus München!"),
+    ("cp1252", "I don’t think it’s ready. She said “wait for me” and left.\nWe’ll pay £5 later."),
+]
+
+
+@pytest.mark.parametrize("ascii_lines", [0, 20, 20_000])
+@pytest.mark.parametrize(("encoding", "text"), PROSE, ids=[encoding for encoding, _ in PROSE])
+def test_a_few_sentences_need_no_option(encoding, text, ascii_lines, tmp_path):
+    text = "These are plain words.\n" * ascii_lines + text
+    (tmp_path / "text").write_text(text, encoding)
+    assert list(read_lines(tmp_path / "text")) == text.split("\n")
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "big5hkscs"])
+@pytest.mark.parametrize(
+    "text",
+    ["Shopping list\n- milk\n- 鸡蛋", "李翀", "炸雞", "We will see them all there. " * 30 + "王明"],
+    ids=["list", "name", "word", "paragraph"],
+)
+def test_too_little_to_tell_is_never_misread(text, encoding, tmp_path):
+    data = text.encode(encoding, "ignore") + b"\n"
+    (tmp_path / "text").write_bytes(data)
+    right = data.decode(encoding).splitlines()
+    assert list(read_lines(tmp_path / "text", encoding)) == right
+    try:
+        assert list(read_lines(tmp_path / "text")) == right
+    except TextFileError as error:
+        assert "--encoding" in str(error)
+
+
+def test_utf8_with_a_stray_byte_is_not_taken_for_another_encoding(tmp_path):
+    (tmp_path / "mail").write_bytes(PROSE[5][1].encode() + b"\ncaf\xe9 noir\n")
+    with pytest.raises(TextFileError, match=r"line 3: .*--encoding"):
+        list(read_lines(tmp_path / "mail"))
+
+
+def test_an_encoding_named_for_a_folder_leaves_its_utf8_files_alone(tmp_path):
+    for name, encoding in {"a": "gbk", "b": "utf-8", "c": "utf-16"}.items():
+        (tmp_path / name).write_text("李翀", encoding)
+    assert list(read_lines(tmp_path, "gbk")) == ["李翀"] * 3
+
+
+@pytest.mark.parametrize(
+    "codec", ["unicode_escape", "raw_unicode_escape", "idna", "utf-7", "rot13", "hex", "undefined"]
+)
+def test_a_codec_that_is_no_encoding(codec, tmp_path):
+    (tmp_path / "text").write_text("\\ud800 +2AA-")
+    with pytest.raises(PredictorError, match="unknown encoding"):
+        train(tmp_path / "text", encoding=codec)
+
+
+def test_standard_input_closed(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", None)
+    with pytest.raises(TextFileError, match="standard input is closed"):
+        list(read_lines("-"))
 
 
 def test_utf8_after_a_megabyte_of_ascii(tmp_path):
@@ -86,8 +152,8 @@ def test_pieces_are_whole_lines_even_around_a_long_one(tmp_path):
     (tmp_path / "text").write_text(text, "utf-8-sig")
     with text_files([tmp_path / "text"]) as (file,):
         read = []
-        for piece in file.pieces(200):
-            with piece.open() as stream:
+        for piece in Input(file).pieces(200):
+            with file.open(start=piece.start, stop=piece.stop) as stream:
                 read.append(stream.read())
     assert len(read) > 8
     assert "".join(read) == text

@@ -1,5 +1,6 @@
 """`predictor grams`."""
 
+import re
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -7,12 +8,16 @@ from typing import Any
 import click
 import numpy as np
 
-from ..atomic import check_not_input
 from ..ngram.units import UNITS
 from ..printable import printable
 from ..training.grams import key_grams
 from ..training.sorting import run_starts
 from . import common
+from .training import exclude_option, field_option
+
+# How a cell starts that a spreadsheet would take for a formula, or unquote. A leading apostrophe
+# gets one more, so that taking one off always gives the gram back.
+_NOT_PLAIN = re.compile(r"""^(?=[^\S\n]*[-=+@＝＋－＠"]|')""", re.MULTILINE)
 
 
 @click.command()
@@ -23,13 +28,14 @@ from . import common
 @click.option("--vectors", type=common.PATH, help="Save the counts by document in this .npz file.")
 @click.option("--per-file", is_flag=True, help="A document is a whole file, not a line.")
 @common.encoding_option
+@exclude_option
+@field_option
 @common.json_option
 def grams(files: tuple[Path, ...], vectors: Path | None, as_json: bool, **options: Any) -> None:
     """List a text's frequent n-grams with their counts, commonest first.
 
     With --vectors, each document becomes a sparse vector, with a column for each line printed.
     """
-    check_not_input(vectors, files)
     found = key_grams(files, **options)
     if vectors:
         found.save_vectors(vectors)
@@ -43,7 +49,7 @@ def grams(files: tuple[Path, ...], vectors: Path | None, as_json: bool, **option
         prefix, alike = f"{found.counts[start]}\t", found.grams[start:stop]
         if shown(joined := "".join(alike)) != joined:
             alike = list(map(shown, alike))
-        print(prefix + f"\n{prefix}".join(alike))
+        print(prefix + _NOT_PLAIN.sub("'", "\n".join(alike)).replace("\n", f"\n{prefix}"))
 
 
 def _escaped(gram: str) -> str:

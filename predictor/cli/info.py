@@ -1,7 +1,7 @@
 """`predictor info`, and the summary that ends each command which writes a model."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -9,6 +9,9 @@ from ..catalog import locate
 from ..ngram.container import FORMAT_VERSION
 from ..ngram.model import Model
 from .common import json_option, show_json, show_table
+
+if TYPE_CHECKING:
+    from ..training.inputs import FileReport
 
 
 @click.command()
@@ -30,12 +33,22 @@ def info(model: str, as_json: bool) -> None:
     show_table([row for rows in sections for row in [("", ""), *rows]][1:])
 
 
-def summarise(model: Model, path: Path, seconds: float, as_json: bool) -> None:
+def summarise(
+    model: Model, path: Path, seconds: float, as_json: bool, files: "FileReport | None" = None
+) -> None:
     facts = _facts(model, path)
+    rows = _rows(facts)
+    if files:
+        read, skipped = len(files.read), len(files.skipped)
+        facts |= {"files_read": read, "files_skipped": skipped}
+        facts |= {"counted_lists": files.counted, "skipped": files.skipped}
+        rows.append(("files", f"{read:,} read, {skipped:,} skipped"))
+        rows += [("", f"read {name} as a counted list") for name in files.counted]
+        rows += [("", f"skipped {name}") for name in files.skipped]
     if as_json:
         show_json(facts | {"seconds": round(seconds, 3)})
     else:
-        show_table([*_rows(facts), ("time", f"{seconds:.1f} s")])
+        show_table([*rows, ("time", f"{seconds:.1f} s")])
 
 
 def _facts(model: Model, path: Path) -> dict[str, Any]:

@@ -8,11 +8,18 @@ import click
 
 from ..ngram.model import MAX_ORDER
 from ..ngram.units import UNITS
-from ..textfile import read_lines
 from ..training import trainer
+from ..training.inputs import FileReport
 from ..training.smoothing import METHODS
 from . import common
 from .info import summarise
+
+exclude_option = click.option(
+    "--exclude", metavar="GLOB", multiple=True, help="Files or folders to leave out; repeatable."
+)
+field_option = click.option(
+    "--field", metavar="NAME", help="The key or column that holds the text in JSON, CSV and TSV."
+)
 
 
 @click.command()
@@ -35,10 +42,12 @@ from .info import summarise
 @click.option("--source", "sources", multiple=True, help="A credit for `info` to show; repeatable.")
 @click.option("--licence", "--license", help="The model's licence, for `info` to show.")
 @common.encoding_option
+@exclude_option
+@field_option
 @click.option(
     "--counted/--no-counted",
     default=None,
-    help="Whether lines end in a tab and a count.  [default: as the first lines do]",
+    help="Whether lines end in a tab and a count.  [default: only in a two-column .tsv]",
 )
 @click.option("--memory", default="2G", metavar="SIZE", help="The memory to stay within.")
 @click.option("--workers", type=int, help="How many processes work.  [default: one a core]")
@@ -47,7 +56,6 @@ from .info import summarise
 @common.json_option
 def train(
     files: tuple[Path, ...],
-    vocabulary: Path | None,
     sources: tuple[str, ...],
     licence: str | None,
     as_json: bool,
@@ -59,6 +67,6 @@ def train(
     """
     started = perf_counter()
     about = {name: value for name, value in [("sources", sources), ("licence", licence)] if value}
-    known = None if vocabulary is None else set(read_lines(vocabulary))
-    model = trainer.train(files, vocabulary=known, about=about, progress=True, **options)
-    summarise(model, options["output"], perf_counter() - started, as_json)
+    reports: list[FileReport] = []
+    model = trainer.train(files, about=about, progress=True, report=reports.append, **options)
+    summarise(model, options["output"], perf_counter() - started, as_json, *reports)

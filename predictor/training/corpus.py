@@ -1,24 +1,21 @@
-"""Gathers training text and runs stages 1 and 2 on it, for the trainer and for key grams."""
+"""Runs stages 1 and 2 on the training text, for the trainer and for key grams."""
 
-import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
 
 import numpy as np
 
 from ..atomic import StrPath
-from ..errors import PredictorError
-from ..ngram import units
-from ..textfile import TextFile, find_text_files
+from ..errors import PredictorError, TextFileError
 from .executors import Executor
+from .inputs import Input
 from .numbering import Numberer, Numbering
 from .progress import Meter, bar
 from .tokenizing import tokenize
 
-Source = str | os.PathLike[str]  # a sentence, or a file or folder of them
 _SHARE_BYTES = 1 << 24
 
 
@@ -37,9 +34,14 @@ class CodedShare:
 
 @contextmanager
 def spill_folder(parent: StrPath | None) -> Iterator[Path]:
+    with spilling(parent), TemporaryDirectory(prefix="predictor-", dir=parent) as folder:
+        yield Path(folder).resolve()
+
+
+@contextmanager
+def spilling(parent: StrPath | None) -> Iterator[None]:
     try:
-        with TemporaryDirectory(prefix="predictor-", dir=parent) as folder:
-            yield Path(folder).resolve()
+        yield
     except OSError as error:
         raise PredictorError(
             f"cannot write the model or its temporary files: {error.strerror or error}; "
@@ -47,63 +49,46 @@ def spill_folder(parent: StrPath | None) -> Iterator[Path]:
         ) from error
 
 
-def gather(sources: Source | Iterable[Source], spill: Path, encoding: str | None) -> list[TextFile]:
-    files: list[TextFile] = []
-    sentences = spill / "sentences"
-    # The first line is blank, so that no sentence can look like a compressed file's magic number.
-    with sentences.open("w", encoding="utf-8") as file:
-        for source in _each(sources):
-            if isinstance(source, os.PathLike):
-                files += find_text_files([source], spill, encoding)
-            elif not isinstance(source, str):
-                raise PredictorError(
-                    f"cannot train on a {type(source).__name__}; give sentences as str, "
-                    "and files or folders as pathlib.Path"
-                )
-            else:
-                try:
-                    file.write("\n" + units.one_line(source))
-                except UnicodeEncodeError as error:
-                    raise PredictorError(
-                        "a sentence holds a lone surrogate; decode its source strictly"
-                    ) from error
-    if sentences.stat().st_size:
-        files.append(TextFile(sentences, "the sentences", "utf-8"))
-    return [replace(file, path=file.path.resolve()) for file in files]
-
-
-def _each(sources: object) -> Iterable[object]:
-    if isinstance(sources, Iterable) and not isinstance(sources, str | bytes):
-        return sources
-    return [sources]
-
-
 def encode(
-    shares: list[list[TextFile]],
+    shares: list[list[Input]],
     unit: str,
     spill: Path,
     executor: Executor,
+    skip: Callable[[str, TextFileError], None],
     min_count: int = 1,
     allowed: Collection[str] | None = None,
 ) -> tuple[Numbering, list[CodedShare]]:
+    """A file from a folder may prove bad midway. Then the rest are read again without it.
+
+    Checking every file beforehand would slow down the usual case, in which all are sound.
+    """
     coded = [CodedShare(spill / f"codes{n}", spill / f"ids{n}.npy") for n in range(len(shares))]
     numberer = Numberer(unit)
-    meter, size = Meter(spill / "meter"), sum(file.size for share in shares for file in share)
+    meter, size = Meter(spill / "meter"), sum(each.size for share in shares for each in share)
+    meter.path.unlink(missing_ok=True)
     tasks = [(share, unit, out.codes, meter) for share, out in zip(shares, coded, strict=True)]
+    failed: dict[str, TextFileError] = {}
     with bar("reading", size, "B", meter.total, executor.progress):
         for share, result in zip(coded, executor.results(tokenize, tasks), strict=True):
+            failed |= result.failed
             np.save(share.ids, numberer.add(result))
+    if failed:
+        for name, error in failed.items():
+            skip(name, error)
+        del numberer
+        rest = [[each for each in share if each.file.name not in failed] for share in shares]
+        return encode([*filter(None, rest)], unit, spill, executor, skip, min_count, allowed)
     numbering = numberer.finish(min_count, allowed)
     for share in coded:
         np.save(share.ids, numberer.translation(np.load(share.ids)))
     return numbering, coded
 
 
-def shares(files: list[TextFile]) -> list[list[TextFile]]:
+def shares(files: list[Input]) -> list[list[Input]]:
     """Large files are cut and small ones gathered, so that the shares are about equal."""
     total = sum(file.likely_text_size for file in files)
     size = min(_SHARE_BYTES, max(total // 8, _SHARE_BYTES // 8))
-    shares: list[list[TextFile]] = [[]]
+    shares: list[list[Input]] = [[]]
     filled = 0
     for file in files:
         for piece in file.pieces(size):

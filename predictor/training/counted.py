@@ -1,9 +1,7 @@
 """Lists whose lines end in a tab and a count, such as logs of search queries."""
 
 import re
-import warnings
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 from typing import TextIO
 
@@ -12,26 +10,20 @@ from ..ngram import units
 from ..textfile import TextFile
 
 MAX_COUNT = 10**12
-_COUNT = r"\d{1,3}(?:,\d{3}){1,5}|\d{1,18}(?:\.\d+)?(?:[eE]\+?\d\d?)?"  # as spreadsheets write it
-_ROW = re.compile(rf'("?)(?P<text>.*)\1\t[ "]*(?P<count>{_COUNT})"?\s*')
-_OTHER_SEPARATOR = re.compile(r'.*\D[,;]"?\d+"?\s*')
-_HEAD = 1 << 14
+# As spreadsheets write it. 1.000 is left out: it is one in some countries and a thousand in others.
+_COUNT = r"\d{1,3}(?:,\d{3}){1,5}|(?!\d{1,3}\.\d{3}\b)\d{1,18}(?:\.\d+)?(?:[eE]\+?\d\d?)?"
+_ROW = re.compile(rf'(?P<quote>"?)(?P<text>[^\t]*)(?P=quote)\t[ "]*(?P<count>{_COUNT})"?\s*')
+_HEADING = re.compile(r"[^\t]*\t[^\t\d]*[^\W\d][^\t]*\s*")
+_HEAD_LINES = 1000
 _ROWS_AT_ONCE = 1 << 14
 
 
-def mark_counted(file: TextFile, counted: bool | None) -> TextFile:
-    """Unless told, a file is counted if most of its first lines are."""
-    if counted is None:
-        with file.open() as stream:
-            lines = [line for line in stream.read(_HEAD).split("\n") if line.strip()]
-        counted = 1 < 2 * sum(bool(_ROW.fullmatch(line)) for line in lines) > len(lines)
-        if len(lines) > 2 and all(map(_OTHER_SEPARATOR.fullmatch, lines[1:])):
-            warnings.warn(
-                f"{file.name} is read as plain text; if its last column holds counts, "
-                "separate them with a tab",
-                stacklevel=2,
-            )
-    return replace(file, counted=counted)
+def is_counted(file: TextFile) -> bool:
+    """Whether the first lines have just two columns, text and a count, below any heading."""
+    with file.open() as stream:
+        lines = [line for line in islice(stream, _HEAD_LINES) if line.strip()]
+    rows = lines[1:] if lines and _is_heading(lines[0]) else lines
+    return bool(rows) and all(map(_parse, rows))
 
 
 def counted_blocks(stream: TextIO, name: str, unit: str) -> Iterator[tuple[str, list[int]]]:
@@ -44,13 +36,24 @@ def counted_blocks(stream: TextIO, name: str, unit: str) -> Iterator[tuple[str, 
 def _rows(stream: TextIO, name: str, unit: str) -> Iterator[tuple[str, int]]:
     filled = ((number, line) for number, line in enumerate(stream, 1) if line.strip())
     for index, (number, line) in enumerate(filled):
-        match = _ROW.fullmatch(line)
-        count = float(match["count"].replace(",", "")) if match else 0.0
-        if match and count <= MAX_COUNT and count.is_integer():
-            if count and (text := match["text"].strip(units.edge_space(unit))):
-                yield units.normalise(text, unit) + "\n", int(count)
-        elif index or match or "\t" not in line:
+        if row := _parse(line):
+            text, count = row
+            if count and (text := text.strip(units.edge_space(unit))):
+                yield units.normalise(text, unit) + "\n", count
+        elif index or not _is_heading(line):
             raise TextFileError(
-                f"{name}, line {number}: expected text, a tab and a whole count of at most "
-                f"{MAX_COUNT:,}; mend the line, or pass --no-counted to read the file as plain text"
+                f"{name}, line {number}: expected two columns: text, a tab and a whole count of at "
+                f"most {MAX_COUNT:,}; mend the line, or pass --no-counted to read it as plain text"
             )
+
+
+def _parse(line: str) -> tuple[str, int] | None:
+    if not (match := _ROW.fullmatch(line)):
+        return None
+    text = match["text"].replace('""', '"') if match["quote"] else match["text"]
+    count = float(match["count"].replace(",", ""))
+    return (text, int(count)) if count <= MAX_COUNT and count.is_integer() else None
+
+
+def _is_heading(line: str) -> bool:
+    return bool(_HEADING.fullmatch(line))

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
-from ..atomic import StrPath, replacing
+from ..atomic import StrPath, check_not_input, permissions_of, replacing
 from ..errors import PredictorError
 from ..ngram import units
 from ..ngram.vocabulary import BOS_ID, EOS_ID, FIRST_TEXT_ID
+from ..textfile import Finder
 from . import corpus
 from .executors import Executor
+from .inputs import Source, gather
 from .sorting import Array, run_starts, sort_order
 from .windows import read_windows
 
@@ -28,11 +31,14 @@ class KeyGrams:
     data: Array
     indices: Array
     indptr: Array
+    files: list[Path]  # which an output must not replace
+    permissions: int  # those of the most private one
 
     def save_vectors(self, path: StrPath) -> None:
         """For `scipy.sparse.load_npz`: a row for each document and a column for each gram."""
         shape = (self.documents, len(self.grams))
-        with replacing(path) as file:
+        check_not_input(path, self.files)
+        with replacing(path, self.permissions) as file:
             np.savez(
                 file,
                 format="csc",
@@ -44,22 +50,25 @@ class KeyGrams:
 
 
 def key_grams(
-    sources: corpus.Source | Iterable[corpus.Source],
+    sources: Source | Iterable[Source],
     n: int = 2,
     unit: str = "char",
     threshold: int = 1,
     *,
     per_file: bool = False,
     encoding: str | None = None,
+    exclude: Iterable[str] = (),
+    field: str | None = None,
 ) -> KeyGrams:
     """The n-grams seen `threshold` times or more. A document is a line, or else a whole file."""
     units.check_unit(unit)
     if not 1 <= n <= MAX_WINDOW:
         raise PredictorError(f"the window is {n} tokens; choose from 1 to {MAX_WINDOW}")
     with corpus.spill_folder(None) as spill:
-        files = corpus.gather(sources, spill, encoding)
+        finder = Finder(spill, encoding, exclude)
+        files = gather(sources, finder, spill, unit, False, field)
         groups = [[file] for file in files] if per_file else [files]
-        numbering, shares = corpus.encode(groups, unit, spill, Executor(), threshold)
+        numbering, shares = corpus.encode(groups, unit, spill, Executor(), finder.skip, threshold)
         if numbering.counts.sum() > MAX_TOKENS:
             raise PredictorError(f"grams takes at most {MAX_TOKENS:,} tokens; give it less text")
         columns, owners = _sorted_windows(shares, n, per_file)
@@ -71,7 +80,8 @@ def key_grams(
     columns = [column[starts[kept]] for column in columns]
     matrix = _by_document(new_gram, owners, kept)
     documents = len(shares) if per_file else int(numbering.counts[EOS_ID])
-    return KeyGrams(_spell(columns, numbering.tokens, unit), counts[kept], documents, *matrix)
+    grams, behind = _spell(columns, numbering.tokens, unit), finder.inputs
+    return KeyGrams(grams, counts[kept], documents, *matrix, behind, permissions_of(behind))
 
 
 def _sorted_windows(

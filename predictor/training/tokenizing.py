@@ -3,19 +3,20 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, count, islice
 from pathlib import Path
-from typing import TextIO
 
 import numpy as np
 
-from ..errors import PredictorError
+from ..errors import PredictorError, TextFileError
 from ..ngram import units
-from ..textfile import TextFile
 from .counted import counted_blocks
 from .fields import FieldIds, Fields
+from .formats import texts
+from .inputs import Input
 from .progress import Meter
 from .sorting import Array, ranks
 
@@ -34,14 +35,16 @@ class Share:
     counts: Array
     opening: Array  # whether this is the token as a sentence's first word
     lines: int
+    failed: dict[str, TextFileError]  # files from a folder that were read only in part, by name
 
 
-def tokenize(files: list[TextFile], unit: str, output: Path, meter: Meter) -> Share:
+def tokenize(inputs: list[Input], unit: str, output: Path, meter: Meter) -> Share:
     coder = WordCoder(unit) if unit in units.SPACED_UNITS else CharacterCoder()
     counts = np.zeros(LINE_END + 1, np.int64)
-    weighted = any(file.counted for file in files)
+    weighted = any(each.format == "counted" for each in inputs)
+    failed: dict[str, TextFileError] = {}
     with output.open("wb") as spill, weights_file(output).open("wb") as weights_spill:
-        for block, line_counts in _blocks(files, unit, meter):
+        for block, line_counts in _blocks(inputs, unit, meter, failed):
             codes, weights = coder.encode(block), None
             spill.write(codes.data)
             if weighted:
@@ -53,7 +56,7 @@ def tokenize(files: list[TextFile], unit: str, output: Path, meter: Meter) -> Sh
     lines, counts[LINE_END] = int(counts[LINE_END]), 0
     codes = np.flatnonzero(counts)
     tokens, opening = coder.decode(codes)
-    return Share(tokens, codes, counts[codes], opening, lines)
+    return Share(tokens, codes, counts[codes], opening, lines, failed)
 
 
 def weights_file(spill: Path) -> Path:
@@ -147,30 +150,39 @@ class WordCoder:
 
 
 def _blocks(
-    files: list[TextFile], unit: str, meter: Meter
+    inputs: list[Input], unit: str, meter: Meter, failed: dict[str, TextFileError]
 ) -> Iterator[tuple[str, list[int] | None]]:
     """Clean text in blocks of bounded size, however long or short its lines and files are."""
     pending: list[str] = []
     size = 0
-    for file in files:
-        with file.open(meter.add) as stream:
-            if file.counted:
-                yield from counted_blocks(stream, file.name, unit)
-                continue
-            for block in _clean(stream, unit):
-                pending.append(block)
-                size += len(block)
-                if size >= _BLOCK // 2:
-                    yield "".join(pending), None
-                    pending, size = [], 0
+    for each in inputs:
+        name = each.file.name
+        try:
+            with each.file.open(meter.add, each.start, each.stop) as stream:
+                if each.format == "counted":
+                    yield from counted_blocks(stream, name, unit)
+                    continue
+                parts: Iterator[str] = iter(partial(stream.read, _BLOCK), "")
+                if each.format != "text":
+                    parts = texts(stream, name, each.format, each.field)
+                for block in _clean(parts, unit):
+                    pending.append(block)
+                    size += len(block)
+                    if size >= _BLOCK // 2:
+                        yield "".join(pending), None
+                        pending, size = [], 0
+        except TextFileError as error:
+            if not each.file.in_folder:
+                raise
+            failed[name] = error
     yield "".join(pending), None
 
 
-def _clean(stream: TextIO, unit: str) -> Iterator[str]:
+def _clean(parts: Iterable[str], unit: str) -> Iterator[str]:
     """Normalised lines without blank ones or white space at their ends."""
     space = units.edge_space(unit)
     held, mid_line = "", False
-    for text in chain(iter(lambda: stream.read(_BLOCK), ""), "\n"):
+    for text in chain(parts, "\n"):
         *lines, held = (held + text).split("\n")
         if lines:
             first = [lines.pop(0).rstrip(space)] if mid_line else []

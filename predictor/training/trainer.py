@@ -1,7 +1,8 @@
 """Text in, model out: checks the options and runs the stages in turn."""
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Sequence
+import os
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from itertools import pairwise
 from pathlib import Path
@@ -9,17 +10,17 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from ..atomic import StrPath, check_not_input
+from ..atomic import StrPath, check_not_input, permissions_of
 from ..errors import PredictorError
 from ..ngram import units
 from ..ngram.model import MAX_ORDER, Model
 from ..ngram.vocabulary import BOS_ID, EOS_ID, FIRST_TEXT_ID
-from ..textfile import TextFile
+from ..textfile import Finder, lines_of
 from . import corpus, executors, tasks, windows
-from .corpus import CodedShare, Source
-from .counted import mark_counted
+from .corpus import CodedShare
 from .counting import TALLIED, Rules, Statistics, tally
 from .executors import Executor
+from .inputs import FileReport, Input, Source, gather
 from .numbering import Numbering
 from .packing import Description, deliver, pack_shard, write_model
 from .sizes import parse_size
@@ -46,21 +47,25 @@ def train(
     k: float = 1.0,
     compact: bool = False,
     keep_counts: bool = False,
-    vocabulary: Collection[str] | None = None,
+    vocabulary: Collection[str] | os.PathLike[str] | None = None,
     about: dict[str, Any] | None = None,
     encoding: str | None = None,
     counted: bool | None = None,
+    exclude: Iterable[str] = (),
+    field: str | None = None,
     output: StrPath | None = None,
     memory: int | str = "2G",
     workers: int | None = None,
     scheduler: str | None = None,
     temp_dir: StrPath | None = None,
     progress: bool = False,
+    report: Callable[[FileReport], None] | None = None,
 ) -> Model:
     """Train on sentences (`str`) and on files or folders of them (`Path`).
 
     docs/training.md describes the options. With `output`, the model streams to that file and is
     never in memory whole. The options from `memory` on do not change a byte of it.
+    `report` is told at the end which files were read and which were skipped.
     """
     _check(order, unit, smoothing, k, workers)
     rules = Rules(_min_counts(min_count, order), smoothing == "kneser-ney", smoothing == "mle")
@@ -75,15 +80,24 @@ def train(
     )
     budget = parse_size(memory)
 
-    def write(file: BinaryIO) -> None:
-        with corpus.spill_folder(temp_dir) as spill:
-            files = [
-                mark_counted(text, counted) for text in corpus.gather(sources, spill, encoding)
-            ]
-            check_not_input(output, (text.path for text in files))
-            with choose_executor(files, spill, budget, workers, scheduler, progress) as executor:
+    with corpus.spill_folder(temp_dir) as spill:
+        finder = Finder(spill, encoding, exclude)
+        inputs = gather(sources, finder, spill, unit, counted, field)
+        behind = finder.inputs
+        if isinstance(vocabulary, os.PathLike):
+            listed = Finder(spill, encoding)
+            vocabulary = set(lines_of(listed.find(vocabulary, prefer_utf8=True)))
+            behind = behind + listed.inputs
+        check_not_input(output, behind)
+
+        def write(file: BinaryIO) -> None:
+            with (
+                corpus.spilling(temp_dir),  # else a full --temp-dir is blamed on the output
+                choose_executor(inputs, spill, budget, workers, scheduler, progress) as executor,
+            ):
+                parts, least = corpus.shares(inputs), rules.min_counts[0]
                 numbering, shares = corpus.encode(
-                    corpus.shares(files), unit, spill, executor, rules.min_counts[0], vocabulary
+                    parts, unit, spill, executor, finder.skip, least, vocabulary
                 )
                 spare = budget - _TOKEN_BYTES * len(numbering.counts)
                 job = tasks.Job(
@@ -95,11 +109,14 @@ def train(
                 )
                 _Run(job, spill, executor).write(file, numbering, shares, k)
 
-    return deliver(write, output)
+        model = deliver(write, output, permissions_of(behind))
+    if report:
+        report(FileReport.of(inputs, finder))
+    return model
 
 
 def choose_executor(
-    files: list[TextFile],
+    inputs: list[Input],
     spill: Path,
     memory: int,
     workers: int | None,
@@ -107,8 +124,8 @@ def choose_executor(
     progress: bool,
 ) -> AbstractContextManager[Executor]:
     if scheduler:
-        return executors.cluster(scheduler, [spill, *(file.path for file in files)], progress)
-    worthwhile = sum(file.likely_text_size for file in files) // _TEXT_PER_WORKER
+        return executors.cluster(scheduler, [spill, *(each.file.path for each in inputs)], progress)
+    worthwhile = sum(each.likely_text_size for each in inputs) // _TEXT_PER_WORKER
     affordable = (memory - _PROCESS_BYTES) // _WORKER_BYTES
     wanted = workers or (min(worthwhile, executors.cores()) if worthwhile > 1 else 1)
     return executors.local(max(1, min(wanted, affordable)), progress)

@@ -1,6 +1,7 @@
 import random
 
 import pytest
+from commands import as_json, succeed
 
 from predictor import PredictorError, train
 
@@ -28,26 +29,41 @@ def test_a_count_stands_for_that_many_copies_of_the_line(tmp_path, unit):
 
 @pytest.mark.parametrize("row", ['"new york"\t"90"', "new york\t90.0", "new york\t9.0E+01\t"])
 def test_counts_as_spreadsheets_write_them(row):
-    assert train([row, "new car\t7"], 2, "token").count("new york") == 90
+    assert train([row, "new car\t7"], 2, "token", counted=True).count("new york") == 90
 
 
-def test_a_bad_count_among_good_ones_is_not_taken_for_text():
-    with pytest.raises(PredictorError, match="whole count"):
-        train(["a\t1", "b\tn/a", "c\t3"])
+@pytest.mark.parametrize("row", ["b\tn/a", "b\t3.50", "b\t1.000", "new zealand\t30\t5000"])
+def test_a_row_that_is_not_text_and_a_count(row, tmp_path):
+    (path := tmp_path / "queries.tsv").write_text(f"a\t7\n{row}\nc\t3\n")
+    with pytest.raises(PredictorError, match=r"line 2: .*whole count"):
+        train(path, counted=True)
+    with pytest.warns(UserWarning, match="read as plain text"):
+        assert train(path, unit="token").count("a") == 1
 
 
-def test_counts_after_commas_get_a_warning():
-    with pytest.warns(UserWarning, match="with a tab"):
-        train(["a,1", "b,2", "c,3"])
+@pytest.mark.parametrize("source", [".", "phones.txt"])
+def test_only_a_tsv_named_directly_is_counted_unasked(source, tmp_path):
+    for name in ["phones.txt", "phones.tsv"]:
+        (tmp_path / name).write_text("Alice\t13800138000\nBob\t13900139000\n")
+    assert train(tmp_path / source, unit="word").total_tokens < 20
+    assert train(tmp_path / source, unit="word", counted=True).total_tokens > 10**10
+
+
+def test_the_summary_names_a_counted_list(tmp_path):
+    (path := tmp_path / "queries.tsv").write_text("a\t7\n")
+    command = ["train", path, "-o", tmp_path / "model"]
+    assert "queries.tsv as a counted list" in succeed(*command)
+    assert as_json(*command)["counted_lists"] == [str(path)]
+    assert as_json(*command, "--no-counted")["counted_lists"] == []
 
 
 def test_huge_counts_cost_nothing():
-    model = train(["new york\t5,000,000,000", "new car\t7"], 2, "token")
+    model = train(["new york\t5,000,000,000", "new car\t7"], 2, "token", counted=True)
     assert (model.count("new york"), model.count("new")) == (5_000_000_000, 5_000_000_007)
 
 
-def test_counts_can_be_read_as_text():
-    assert train(["a\t5", "b\t5"], 2, "token", counted=False).count("5") == 2
+def test_sentences_are_text():
+    assert train(["a\t5", "b\t5"], 2, "token").count("5") == 2
 
 
 def test_a_line_without_its_count_is_named(tmp_path):

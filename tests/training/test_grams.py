@@ -1,4 +1,5 @@
 import pytest
+from commands import as_json, succeed
 from oracle import hanzi, random_corpus
 from scipy.sparse import load_npz
 from sklearn.feature_extraction.text import CountVectorizer
@@ -37,6 +38,13 @@ def test_a_document_for_each_file(tmp_path):
     found.save_vectors(tmp_path / "vectors.npz")
     assert found.grams == ["ab", "ba"]
     assert load_npz(tmp_path / "vectors.npz").toarray().tolist() == [[2, 1], [0, 0], [0, 1]]
+
+
+@pytest.mark.parametrize("gram", ["=cmd|calc!A1", "@SUM(1)", "+1", "-1", '"=1"', "'tis"])
+def test_a_spreadsheet_reads_each_gram_as_text(gram):
+    command = ["grams", "-", "-n", 1, "--unit", "token"]
+    assert succeed(*command, stdin=f"{gram} {gram} a=b") == f"2\t'{gram}\n1\ta=b\n"
+    assert as_json(*command, stdin=gram)["grams"] == [gram]
 
 
 @pytest.mark.parametrize("unit", SPLITTERS)

@@ -25,7 +25,8 @@ def test_queries_are_completed_as_in_a_search_box(tmp_path, unit):
 
 
 def test_a_character_model_of_queries_completes_them_whole(tmp_path):
-    train([f"{q}\t{n}" for q, n in QUERIES.items()], 8, output=tmp_path / "queries.trie")
+    rows = [f"{q}\t{n}" for q, n in QUERIES.items()]
+    train(rows, 8, counted=True, output=tmp_path / "queries.trie")
     assert texts(Predictor.load(tmp_path / "queries.trie").phrases("ne", 1)) == ["w york times"]
 
 
