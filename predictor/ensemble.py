@@ -29,6 +29,7 @@ class Ensemble:
         )
         entries: Any = [extra] if lone_pair or isinstance(extra, str | PathLike) else extra
         extras = [_load_extra(entry, mains) for entry in entries]
+        self.extra = [(model.path, weight) for model, weight in extras]
         self.for_tokens = _weighted(mains[0], extras)
         self.for_words = _weighted(mains[-1], extras)
         self.knows_hanzi = mains[0].unit == "char" and _knows_hanzi(mains[0])

@@ -44,6 +44,7 @@ class Predictor:
         self, files: ModelSet, extra: Iterable[Extra], user: StrPath | None, settings: Settings
     ) -> None:
         self._files, self._models = files, Ensemble(files, extra)
+        self._arguments = files, self._models.extra, user, settings
         self.settings = settings
         self.model = self._models.for_tokens[0][0]  # the one behind `next`
         self.types_pinyin = self._models.knows_hanzi
@@ -171,6 +172,10 @@ class Predictor:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A pickle loads the same files again, as a worker process needs."""
+        return Predictor, self._arguments
 
     @cached_property
     def _engine(self) -> Engine:

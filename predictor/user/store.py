@@ -81,11 +81,12 @@ class Store:
 
     def matching(self, topic: str, start: str) -> dict[tuple[str, str], float]:
         uses = self._uses()
+        end = "\x01" if topic == SHORTCUT else "\U0010ffff"  # a shortcut needs all its keys
         rows = self._db.execute(
             f"SELECT detail, text, {uses} + pinned AS now FROM facts "
             "WHERE topic = ? AND detail >= ? AND detail < ? "
             f"AND (pinned OR {uses} >= {FADED}) ORDER BY now DESC LIMIT {2 * FOUND_LIMIT}",
-            (topic, start, start + "\U0010ffff"),
+            (topic, start, start + end),
         )
         return {(detail, text): weight for detail, text, weight in rows}
 

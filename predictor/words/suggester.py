@@ -5,7 +5,7 @@ from collections.abc import Set
 from ..manners import WordList, unwelcome
 from ..ngram import units
 from ..suggestion import Suggestion
-from ..user.facts import SHORTCUT
+from ..user.shortcuts import expansions
 from .blend import Accept, Blend
 from .completion import completions
 from .cursor import Cursor
@@ -33,15 +33,15 @@ class Suggester:
         if cursor.needs_space:
             return []
         begun = cursor.begun
-        shortcuts = [
-            Suggestion(phrase, len(begun), 1.0)
-            for memory in blend.memories
-            for _, keys, phrase in (memory.find(SHORTCUT, begun.lower()) if begun else ())
-            if keys == begun.lower() and not self._blocked.within(phrase)
-        ]
         ranked = completions(blend, cursor, k, self._accept_after(()))
         words = [Suggestion(cursor.cased(word), len(begun), prob) for prob, word in ranked]
-        return (shortcuts + words)[:k] if shortcuts else words
+        for memory in blend.memories if begun else ():
+            for position, phrase in expansions(memory, begun.lower()):
+                if not self._blocked.within(phrase):
+                    above = words[: position - 1]
+                    prob = above[-1].prob if above else 1.0
+                    words.insert(len(above), Suggestion(phrase, len(begun), prob))
+        return words[:k]
 
     def phrases(self, k: int) -> list[Suggestion]:
         blend, cursor = self._at_cursor()

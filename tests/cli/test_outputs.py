@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from commands import fail, succeed
 
-from predictor import Model, PredictorError, export_arpa, import_arpa, mix, prune, train
+from predictor import Model, Predictor, PredictorError, export_arpa, import_arpa, mix, prune, train
 
 SENTENCES = ["the cat sat", "the dog sat down", "a cat ran"]
 
@@ -105,6 +105,11 @@ def test_a_pickled_model_outlives_its_file():
     pickled = pickle.dumps(model)
     Path("a.trie").unlink()
     assert pickle.loads(pickled).score("the cat ran") == model.score("the cat ran")
+
+
+def test_a_pickled_predictor_suggests_the_same():
+    predictor = Predictor.load("en", extra=iter([("a.trie", 0.5)]))
+    assert pickle.loads(pickle.dumps(predictor)).complete("a c") == predictor.complete("a c")
 
 
 @pytest.mark.parametrize("unit", ["char", "word", "token", "byte"])

@@ -120,13 +120,11 @@ def test_rimes_phrases_are_known_by_the_files_name_and_ordered_by_weight(zh, bri
     assert page(zh, "you")[0] == "邮箱地址"
 
 
-@pytest.mark.xfail(reason="Store.matching finds shortcuts by prefix, and only twelve", strict=True)
 def test_a_shortcut_is_found_among_many_that_start_with_its_keys(zh, bring):
     bring("w,1=mine\n" + "".join(f"w{key},1=other\n" for key in "abcdefghijklmnop"))
     assert page(zh, "w")[0] == "mine"
 
 
-@pytest.mark.xfail(reason="word completion ignores a shortcut's position", strict=True)
 def test_a_custom_phrase_keeps_its_position_among_words(en, bring):
     bring("de,5=地\n")
     assert texts(en.complete("de")).index("地") == 4
