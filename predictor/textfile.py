@@ -30,16 +30,19 @@ _BYTE_ORDER_MARKS = {
 }
 # Python lists these as text encodings, but they are ways of escaping.
 _ESCAPES = ("unicode-escape", "raw-unicode-escape", "utf-7", "idna", "punycode")
-# Hardly any file is in these, and they tie with Windows-1252 on ordinary Western text.
+# Hardly any file is in these, and they tie with Windows-1252 or Shift-JIS on ordinary text.
 _NOT_GUESSED = (
     *("utf-7", "hz-gb-2312", "hp-roman8", "mac-latin2", "mac-iceland", "mac-turkish", "mac-greek"),
-    *("iso8859-3", "iso8859-4", "iso8859-10", "iso8859-14", "iso8859-16"),
+    *("iso8859-3", "iso8859-4", "iso8859-10", "iso8859-14", "iso8859-16", "shift_jis_2004"),
 )
 # When a guess is sure: its confidence, and its lead over the best guess that gives another text.
-# Chosen on 9,000 words, lists and short texts in 17 languages, so that no guess was wrong.
+# Chosen on 9,000 words, lists and short texts in 17 languages.
 _SURE = (0.15, 0.02)
 _SURE_IF_WESTERN = (0.0, 0.01)  # a few accents among ASCII never earn much confidence
 _SURE_IF_SHORT, _SHORT_BYTES = (0.6, 0.02), 24
+# The lead, on the words that are not ASCII, that settles a tie; and the lag that casts doubt.
+_WORDS_LEAD, _WORDS_LAG = 0.02, 0.005
+_FEWEST_WORD_BYTES = 3  # on fewer, chardet gives its default
 _C1_CONTROLS = frozenset(map(chr, range(0x80, 0xA0)))
 
 
@@ -246,39 +249,72 @@ def _identify(
 
 def _guess(sample: bytes, name: str, named: str | None) -> str | None:
     """The encoding named, or else chardet's choice if it is sure."""
-    import chardet
-
     if b"\0" not in sample:  # else it is UTF-16 or binary, and has no lines
         # Lines of ASCII would make chardet confident of any encoding that fits English.
         sample = b"".join(line for line in sample.splitlines(True) if not line.isascii())
-    guesses = chardet.detect_all(
-        sample, ignore_threshold=True, prefer_superset=True, exclude_encodings=_NOT_GUESSED
-    )
-    if guesses[0]["encoding"] is None:
+    guesses = _detect(sample)
+    if not guesses:
         raise BinaryFileError(
             f"{name} is a binary file, not text; save it as plain text, or name its --encoding"
         )
     if named:
         return named
     as_utf8 = sample.decode(errors="replace")
-    if "\ufffd" not in as_utf8 and guesses[0]["encoding"] in ("Windows-1252", "utf-8"):
+    if "\ufffd" not in as_utf8 and guesses[0][1] in ("cp1252", "utf-8"):
         return "utf-8"  # with a stray NUL
     if 0 < 2 * as_utf8.count("\ufffd") <= sum(not character.isascii() for character in as_utf8):
         return None  # UTF-8 with stray bytes, which any other encoding would garble
     readings: dict[str, tuple[float, str]] = {}  # the best guess that gives each text
-    for guess in guesses:
-        encoding = codecs.lookup(guess["encoding"] or "ascii").name
-        if _C1_CONTROLS.isdisjoint(text := sample.decode(encoding, "replace")):
-            readings.setdefault(text, (guess["confidence"], encoding))
-            if len(readings) == 2:
-                break
-    (confidence, encoding), (rival, _), *_ = [*readings.values(), (0.0, ""), (0.0, "")]
+    for confidence, encoding, text in _readings(sample, guesses):
+        readings.setdefault(text, (confidence, encoding))
+        if len(readings) == 2:
+            break
+    if not readings:
+        return None
+    (confidence, encoding), (rival, _), *_ = [*readings.values(), (0.0, "")]
     least, lead = _SURE
+    is_western = False
     if len(sample) <= _SHORT_BYTES:
         least, lead = _SURE_IF_SHORT
-    elif sample.decode("cp1252", "replace") == next(iter(readings), None):
+    elif is_western := sample.decode("cp1252", "replace") == next(iter(readings)):
         encoding, (least, lead) = "cp1252", _SURE_IF_WESTERN
-    return encoding if confidence >= max(least, rival + lead) else None
+    is_sure = confidence >= max(least, rival + lead)
+    # English around a foreign name favours whatever encoding chardet knows English in. So ask
+    # again about only the words that the encoding decides.
+    words = b" ".join(word for word in sample.split() if not word.isascii())
+    if b"\0" in sample or not words:
+        return encoding if is_sure else None
+    words_lead = _lead(words, encoding)
+    settled = is_western and len(words) >= _FEWEST_WORD_BYTES and words_lead >= _WORDS_LEAD
+    return encoding if settled or (is_sure and words_lead > -_WORDS_LAG) else None
+
+
+def _detect(sample: bytes) -> list[tuple[float, str]]:
+    """chardet's confidence in each encoding, best first; none for a binary file."""
+    import chardet
+
+    guesses = chardet.detect_all(
+        sample, ignore_threshold=True, prefer_superset=True, exclude_encodings=_NOT_GUESSED
+    )
+    return [(g["confidence"], codecs.lookup(g["encoding"]).name) for g in guesses if g["encoding"]]
+
+
+def _readings(sample: bytes, guesses: list[tuple[float, str]]) -> Iterator[tuple[float, str, str]]:
+    """The guesses that give text without control characters, each with that text."""
+    for confidence, encoding in guesses:
+        if _C1_CONTROLS.isdisjoint(text := sample.decode(encoding, "replace")):
+            yield confidence, encoding, text
+
+
+def _lead(sample: bytes, encoding: str) -> float:
+    """By how much chardet prefers this encoding's text to any other. Negative if it does not."""
+    wanted = sample.decode(encoding, "replace")
+    best: dict[bool, float] = {}
+    for confidence, _, text in _readings(sample, _detect(sample)):
+        best.setdefault(text == wanted, confidence)
+        if len(best) == 2:
+            break
+    return best.get(True, 0.0) - best.get(False, 0.0)
 
 
 class _Span(io.RawIOBase):

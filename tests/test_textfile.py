@@ -55,6 +55,9 @@ PROSE = [
     ("cp1252", "Nous avons déjà réservé une table près de la fenêtre.\nLe café était très bon."),
     ("cp1252", "Wir müssen früh aufstehen, denn der Zug fährt um fünf.\nViele Grüße aus München!"),
     ("cp1252", "I don’t think it’s ready. She said “wait for me” and left.\nWe’ll pay £5 later."),
+    ("cp1252", "“That’s a naïve idea,” she said. We went to the café anyway — it was raining."),
+    ("cp1252", "We talked about the façade on Monday. Nobody agreed with the plan."),
+    ("cp932", "会議は明日の午後三時からです。資料①を持ってきてください～。"),
 ]
 
 
@@ -81,6 +84,20 @@ def test_too_little_to_tell_is_never_misread(text, encoding, tmp_path):
         assert list(read_lines(tmp_path / "text")) == right
     except TextFileError as error:
         assert "--encoding" in str(error)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1250", "I asked Čapek about the cost. The builder wanted more money, and we paid it."),
+        ("cp1253", "We talked about α on Monday. Nobody agreed with the plan."),
+        ("cp1251", "I wrote да in the margin. It’s what she said: “keep it short”. Then we left."),
+    ],
+)
+def test_english_around_a_foreign_word_does_not_decide_its_encoding(encoding, text, tmp_path):
+    (tmp_path / "text").write_text(text, encoding)
+    with pytest.raises(TextFileError, match="--encoding"):
+        list(read_lines(tmp_path / "text"))
 
 
 def test_utf8_with_a_stray_byte_is_not_taken_for_another_encoding(tmp_path):
