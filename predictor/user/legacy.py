@@ -3,7 +3,7 @@
 In such a store a use added `growth(date)`, by whatever date the clock showed. A fact that was used
 on one date only weighs a whole multiple of that, which gives the date away. Dates that lie close
 together form a period, and each weight is read as of the last date of its period. There is more
-than one period only if the clock was years off, or the store lay unused for years.
+than one period only if the clock was far off, or the store lay unused for months.
 """
 
 import math
@@ -13,7 +13,7 @@ from collections.abc import Mapping
 
 from .decay import FADED, HALF_LIFE_DAYS, growth
 
-_GAP_DAYS = 6 * HALF_LIFE_DAYS  # any further apart, and the earlier uses would all but vanish
+_GAP_DAYS = 2 * HALF_LIFE_DAYS  # any further apart, and the earlier uses would shrink fourfold
 _MOST_DOUBLINGS = 10  # one fact is hardly used a thousand times as often as the next
 _LEAST_USES = 5 * FADED  # so that nothing is dropped on the strength of an estimate
 _BUSY_DATE = 20  # facts, which a few sentences give
