@@ -7,8 +7,8 @@ from itertools import count
 from pathlib import Path
 
 from predictor import PredictorError
-from predictor.atomic import permissions_of, replacing
-from predictor.textfile import text_files
+from predictor.files.atomic import permissions_of, replacing
+from predictor.files.reading import text_files
 
 
 @dataclass

@@ -13,26 +13,26 @@ from .suggestion import Suggestion
 from .user.document import Document
 
 if TYPE_CHECKING:
-    from .training.arpa import export_arpa, import_arpa
+    from .training.arpa.exchange import export_arpa, import_arpa
     from .training.grams import key_grams
-    from .training.mixing import fit_weights, mix
-    from .training.pruning import prune
+    from .training.shaping.mixing import fit_weights, mix
+    from .training.shaping.pruning import prune
     from .training.trainer import train
     from .user.listing import Entry
-    from .user.store import default_user_store
-    from .user.transfer import ImportReport
+    from .user.store.tables import default_user_store
+    from .user.transfer.importing import ImportReport
 
 # These import NumPy or SQLite, which a first suggestion should not have to wait for.
 _ON_FIRST_USE = {
     "Entry": ".user.listing",
-    "ImportReport": ".user.transfer",
-    "default_user_store": ".user.store",
-    "export_arpa": ".training.arpa",
-    "fit_weights": ".training.mixing",
-    "import_arpa": ".training.arpa",
+    "ImportReport": ".user.transfer.importing",
+    "default_user_store": ".user.store.tables",
+    "export_arpa": ".training.arpa.exchange",
+    "fit_weights": ".training.shaping.mixing",
+    "import_arpa": ".training.arpa.exchange",
     "key_grams": ".training.grams",
-    "mix": ".training.mixing",
-    "prune": ".training.pruning",
+    "mix": ".training.shaping.mixing",
+    "prune": ".training.shaping.pruning",
     "train": ".training.trainer",
 }
 

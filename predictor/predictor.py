@@ -7,21 +7,21 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from .atomic import StrPath
-from .catalog import ModelSet, locate
-from .ensemble import Ensemble, Extra
 from .errors import PredictorError
-from .manners import blocked_list
-from .ngram.units import SPACED_UNITS
+from .files.atomic import StrPath
+from .ngram.catalog import ModelSet, locate
+from .ngram.ensemble import Ensemble, Extra
 from .ngram.vocabulary import UNK_ID
 from .pinyin import learning as pinyin_learning
 from .pinyin.composition import Composition
 from .pinyin.context import as_trained, first_characters, unopened
 from .pinyin.engine import Engine
-from .pinyin.hanzi import HANZI_RUN, is_hanzi
 from .pinyin.script import Script, simplified, traditional
 from .settings import Settings
 from .suggestion import Suggestion
+from .text.filters import blocked_list
+from .text.hanzi import HANZI_RUN, is_hanzi
+from .text.units import SPACED_UNITS
 from .user.document import Document
 from .user.facts import Lesson
 from .user.teacher import Teacher
@@ -30,9 +30,9 @@ from .words.blend import Blend
 from .words.suggester import Suggester
 
 if TYPE_CHECKING:
-    from .entries import Language
+    from .user.entries import Language
     from .user.listing import Entry
-    from .user.transfer import ImportReport
+    from .user.transfer.importing import ImportReport
 
 _LOOK_BACK = 1_024  # characters before the cursor that any query reads
 
@@ -146,14 +146,14 @@ class Predictor:
 
     def export_user(self, path: StrPath) -> None:
         """Write all that was learned, added or blocked to a private text file."""
-        from .user.transfer import export_file
+        from .user.transfer.importing import export_file
 
         models = [model.path for model, _ in (*self._models.for_tokens, *self._models.for_words)]
         export_file(self._teacher.keeping(), path, [*astuple(self._files), *models])
 
     def import_user(self, path: StrPath, encoding: str | None = None) -> "ImportReport":
         """Merge in an export, another input method's dictionary or a word list: all or nothing."""
-        from .user.transfer import import_file
+        from .user.transfer.importing import import_file
 
         report = import_file(self._teacher.keeping(), path, encoding, self._language())
         self._teacher.welcome_back()
@@ -182,7 +182,7 @@ class Predictor:
         return Engine(*self._models.for_pinyin(), self.settings, self._script)
 
     def _language(self) -> "Language":
-        from .entries import Language
+        from .user.entries import Language
 
         lexicon = self._engine.lexicon if self.types_pinyin else None
         return Language(lexicon, self.settings.traditional)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from .atomic import StrPath
-from .catalog import data_folder
 from .errors import PredictorError
+from .files.atomic import StrPath
+from .files.shipped import data_folder
 
 FUZZY_PAIRS = ("z/zh", "c/ch", "s/sh", "n/l", "f/h", "an/ang", "en/eng", "in/ing")
 
@@ -58,7 +58,7 @@ class Settings:
             return cls.load(default) if (default := cls.default_path()).exists() else cls()
         import tomllib
 
-        from .textfile import read_lines
+        from .files.reading import read_lines
 
         text = "\n".join(read_lines(path))
         try:

@@ -2,7 +2,7 @@
 
 import subprocess
 
-from predictor.ngram import units
+from predictor.text import units
 
 
 def spaced(line):

@@ -4,7 +4,7 @@ import pytest
 from oracle import random_corpus
 
 from predictor import Model, train
-from predictor.atomic import replacing
+from predictor.files.atomic import replacing
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX")
 

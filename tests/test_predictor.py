@@ -8,7 +8,7 @@ import pytest
 from pages import page, texts
 
 from predictor import BOS, Model, Predictor, PredictorError, train
-from predictor.catalog import data_folder
+from predictor.ngram.catalog import data_folder
 
 
 def test_the_shipped_model_offers_the_obvious_character(zh):

@@ -1,4 +1,4 @@
-from predictor.printable import printable
+from predictor.files.printable import printable
 
 
 def test_commands_become_visible_and_text_stays():

@@ -12,7 +12,7 @@ import unicodedata
 import pytest
 
 from predictor import PredictorError, TextFileError, train
-from predictor.textfile import read_lines, text_files
+from predictor.files.reading import read_lines, text_files
 from predictor.training.inputs import Input
 
 LINES = ["今天天气晴朗，我们一起去公园散步。", "今天是个好日子，café 里的人很多。", "天气阴"]

@@ -10,9 +10,9 @@ import numpy as np
 import wordfreq
 
 from ..ngram.vocabulary import FIRST_TEXT_ID
-from ..pinyin.hanzi import FULL_WIDTH, HANZI, PUNCTUATION, is_hanzi
 from ..pinyin.lexicon import CLUSTERINGS, MAX_SYLLABLES
-from ..training.arpa import read_arpa
+from ..text.hanzi import FULL_WIDTH, HANZI, PUNCTUATION, is_hanzi
+from ..training.arpa.exchange import read_arpa
 from ..training.table import Table
 from .classes import cluster
 from .lexicon import word_order, write_lexicon

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from ..ngram.vocabulary import FIRST_TEXT_ID
 from ..pinyin.lexicon import CLASSES
-from ..training import traffic
+from ..training.shaping import stationary as traffic
 from ..training.sorting import Array, sums
 from ..training.table import Table
 

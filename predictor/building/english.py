@@ -7,9 +7,9 @@ from typing import Any
 
 import wordfreq
 
-from ..keyboard import one_edit, swapped
-from ..ngram import units
 from ..ngram.model import Model
+from ..text import units
+from ..text.keyboard import one_edit, swapped
 from ..training.table import Table
 from ..training.trainer import train
 from .classes import cluster

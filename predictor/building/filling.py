@@ -7,7 +7,7 @@ Their opinion is stored as ordinary bigrams instead, and pruning keeps those wor
 import numpy as np
 
 from ..ngram.vocabulary import FIRST_TEXT_ID
-from ..training import traffic
+from ..training.shaping import stationary as traffic
 from ..training.sorting import Array
 from ..training.table import Rows, Table
 from .classes import Clustering

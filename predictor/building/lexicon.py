@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from ..atomic import replacing
+from ..files.atomic import replacing
 from ..ngram.container import Section, Writer
 from ..ngram.model import Model
 from ..ngram.vocabulary import Token
-from ..pinyin.hanzi import CLAUSE_ENDS
 from ..pinyin.lexicon import COST_STEP, SPELLING_STEP, initials
+from ..text.hanzi import CLAUSE_ENDS
 from ..training.packing import build_trie, section
 from .classes import Clustering
 from .readings import Reading, Shares

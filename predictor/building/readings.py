@@ -9,9 +9,9 @@ from pypinyin.phrases_dict import phrases_dict as pypinyin_phrases
 from pypinyin_dict.phrase_pinyin_data.cc_cedict import phrases_dict as cedict_phrases
 from pypinyin_dict.pinyin_data.ktghz2013 import pinyin_dict as standard_table
 
-from ..pinyin.hanzi import is_hanzi
+from ..files.reading import read_lines
 from ..pinyin.spellings import has_vowel
-from ..textfile import read_lines
+from ..text.hanzi import is_hanzi
 
 Reading = tuple[str, ...]
 Shares = dict[Reading, float]  # P(reading | word)

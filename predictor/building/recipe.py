@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from ..atomic import PRIVATE, replacing
 from ..errors import PredictorError
+from ..files.atomic import PRIVATE, replacing
+from ..files.reading import read_lines
 from ..ngram.vocabulary import FIRST_TEXT_ID
-from ..textfile import read_lines
-from ..training.mixing import interpolate
 from ..training.packing import Description
-from ..training.pruning import prune_table
+from ..training.shaping.mixing import interpolate
+from ..training.shaping.pruning import prune_table
 from ..training.sizes import parse_size
 from ..training.smoothing import log10
 from ..training.table import Rows, Table

@@ -4,9 +4,9 @@ import tomllib
 from collections.abc import Callable, Collection
 from pathlib import Path
 
-from ..atomic import permissions_of
 from ..errors import PredictorError, missing_extra
-from ..textfile import read_lines
+from ..files.atomic import permissions_of
+from ..files.reading import read_lines
 from .recipe import Workshop
 
 

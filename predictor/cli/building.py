@@ -7,7 +7,8 @@ from tempfile import TemporaryDirectory
 import click
 
 from ..building.sets import build_sets
-from ..catalog import SHIPPED, data_folder
+from ..files.shipped import data_folder
+from ..ngram.catalog import SHIPPED
 from . import common
 
 

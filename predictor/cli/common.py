@@ -10,9 +10,9 @@ from typing import Any
 
 import click
 
-from ..catalog import locate
+from ..files.printable import UNPRINTABLE, printable
+from ..ngram.catalog import locate
 from ..ngram.model import Model
-from ..printable import UNPRINTABLE, printable
 
 PATH = click.Path(path_type=Path, readable=False)  # the library's own messages say more
 

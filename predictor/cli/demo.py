@@ -13,8 +13,8 @@ from prompt_toolkit.output import DummyOutput, create_output
 from ..demo.app import Demo
 from ..demo.saving import EditedFile
 from ..errors import PredictorError
+from ..files.printable import printable
 from ..predictor import Predictor
-from ..printable import printable
 from ..settings import Settings
 from .common import PATH, encoding_option, load_model
 
@@ -62,7 +62,7 @@ def _loaders(
 ) -> dict[str, Callable[[], Predictor]]:
     user = None
     if not no_learn:
-        from ..user.store import default_user_store
+        from ..user.store.tables import default_user_store
 
         user = default_user_store()
     load = partial(Predictor.load, user=user, settings=Settings.load())

@@ -6,12 +6,12 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from .. import evaluation
-from ..atomic import check_not_input, replacing
 from ..errors import PredictorError, missing_extra
-from ..evaluation import Figures
+from ..evaluation import typist as evaluation
+from ..evaluation.typist import Figures
+from ..files.atomic import check_not_input, replacing
+from ..files.reading import read_lines
 from ..predictor import Predictor
-from ..textfile import read_lines
 from . import common
 
 _LABELS = {

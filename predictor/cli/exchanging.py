@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
-from ..ngram.units import UNITS
-from ..training.arpa import arpa_text, export_arpa, import_arpa
+from ..text.units import UNITS
+from ..training.arpa.exchange import arpa_text, export_arpa, import_arpa
 from . import common
 from .info import summarise
 

@@ -8,8 +8,8 @@ from typing import Any
 import click
 import numpy as np
 
-from ..ngram.units import UNITS
-from ..printable import printable
+from ..files.printable import printable
+from ..text.units import UNITS
 from ..training.grams import key_grams
 from ..training.sorting import run_starts
 from . import common

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..catalog import locate
+from ..ngram.catalog import locate
 from ..ngram.container import FORMAT_VERSION
 from ..ngram.model import Model
 from .common import json_option, show_json, show_table

@@ -5,8 +5,8 @@ from importlib.util import find_spec
 
 import click
 
-from ..ensemble import Extra
 from ..errors import missing_extra
+from ..ngram.ensemble import Extra
 from . import common
 
 

@@ -13,7 +13,7 @@ from typing import NoReturn
 import click
 
 from ..errors import PredictorError
-from ..printable import printable
+from ..files.printable import printable
 
 _ENDING_SIGNALS = [s for s in signal.Signals if s.name in ("SIGTERM", "SIGHUP")]
 _SIGNALLED = 128  # shells report death by a signal as this plus its number

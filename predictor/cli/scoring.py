@@ -8,9 +8,9 @@ from typing import Any
 import click
 
 from ..errors import PredictorError
+from ..files.reading import read_lines
 from ..ngram.model import Factor, Model, perplexity
-from ..ngram.units import SPACED_UNITS
-from ..textfile import read_lines
+from ..text.units import SPACED_UNITS
 from . import common
 from .common import show, show_json, show_table, visible
 

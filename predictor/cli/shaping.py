@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from ..atomic import check_not_input
-from ..textfile import read_lines
-from ..training import mixing, pruning
+from ..files.atomic import check_not_input
+from ..files.reading import read_lines
+from ..training.shaping import mixing, pruning
 from . import common
 from .info import summarise
 

@@ -7,11 +7,11 @@ from typing import Any
 
 import click
 
-from ..ngram.units import SPACED_UNITS
-from ..pinyin.hanzi import is_hanzi
 from ..predictor import Predictor
 from ..settings import Settings
 from ..suggestion import Suggestion
+from ..text.hanzi import is_hanzi
+from ..text.units import SPACED_UNITS
 from . import common
 
 model_option = click.option("--model", "name", help="zh, en, a model file or a folder of them.")
@@ -96,7 +96,7 @@ def convert(
 def _lines(argument: str) -> Iterable[str]:
     if argument != "-":
         return [argument]
-    from ..textfile import read_lines
+    from ..files.reading import read_lines
 
     return read_lines("-")
 

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ..ngram.model import MAX_ORDER
-from ..ngram.units import UNITS
+from ..text.units import UNITS
 from ..training import trainer
 from ..training.inputs import FileReport
 from ..training.smoothing import METHODS

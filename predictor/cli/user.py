@@ -6,11 +6,11 @@ from pathlib import Path
 
 import click
 
-from ..pinyin.hanzi import HANZI_RUN
+from ..files.printable import printable
 from ..predictor import Predictor
-from ..printable import printable
 from ..settings import Settings
-from ..user.store import default_user_store
+from ..text.hanzi import HANZI_RUN
+from ..user.store.tables import default_user_store
 from .common import PATH, encoding_option, json_option, show, show_json, show_table
 
 store_option = click.option(

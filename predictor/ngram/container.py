@@ -13,8 +13,8 @@ from typing import Any, BinaryIO, NamedTuple
 
 from zlib_ng.zlib_ng import crc32
 
-from ..atomic import StrPath
 from ..errors import ModelFileError
+from ..files.atomic import StrPath
 
 MAGIC = b"\x89NGRAM\r\n"
 FORMAT_VERSION = 1

@@ -9,9 +9,9 @@ from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
 
-from ..atomic import PUBLIC, StrPath, permissions_of, replacing
 from ..errors import PredictorError
-from . import units
+from ..files.atomic import PUBLIC, StrPath, permissions_of, replacing
+from ..text import units
 from .container import Container
 from .shard import Shard, Successors
 from .state import State

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 import marisa_trie
 
+from ..text.units import spelling
 from .container import Array
-from .units import spelling
 
 
 class Marker(Enum):

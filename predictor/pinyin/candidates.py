@@ -5,8 +5,8 @@ from itertools import chain
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
-from ..manners import WordList, unwelcome
 from ..suggestion import Suggestion
+from ..text.filters import WordList, unwelcome
 from .decoder import Column
 from .lexicon import Lexicon, Reading
 from .path import Path

@@ -2,7 +2,7 @@
 
 from ..ngram.model import Model
 from ..ngram.vocabulary import FIRST_TEXT_ID, UNK_ID, code
-from .hanzi import FULL_WIDTH, HANZI_RUN
+from ..text.hanzi import FULL_WIDTH, HANZI_RUN
 from .lexicon import Lexicon
 
 _CHARACTERS = 8

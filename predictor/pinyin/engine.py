@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from functools import partial
 
-from ..manners import blocked_list
 from ..ngram.model import Model
 from ..settings import Settings
+from ..text.filters import blocked_list
+from ..text.hanzi import HANZI_RUN
 from ..user.document import Document
 from ..user.facts import Lesson
 from ..user.teacher import Teacher
@@ -13,9 +14,8 @@ from . import learning
 from .candidates import Presenter
 from .composition import Composition, Pick
 from .decoder import Advisor, Decoder
-from .hanzi import HANZI_RUN
+from .extra_model import OwnModel
 from .lexicon import Lexicon
-from .own_model import OwnModel
 from .page import Page
 from .path import Path
 from .scoring import Scorer

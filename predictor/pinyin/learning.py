@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
+from ..text.hanzi import HANZI_RUN, is_hanzi
 from ..user.facts import (
     PICK,
     TERM,
@@ -15,7 +16,6 @@ from ..user.facts import (
     sequence_facts,
     total_fact,
 )
-from .hanzi import HANZI_RUN, is_hanzi
 from .lexicon import MAX_SYLLABLES, Lexicon, Reading, Sounds
 from .path import Path, Span
 from .scoring import Scorer

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
-from .hanzi import HANZI_RUN
+from ..text.hanzi import HANZI_RUN
 from .lexicon import Lexicon, Reading
 
 # OpenCC converts these, but Simplified text has them too. The first are also everyday Traditional

@@ -8,7 +8,7 @@ from enum import Enum
 from functools import lru_cache
 from typing import Any
 
-from ..keyboard import mishit, swapped
+from ..text.keyboard import mishit, swapped
 
 LONGEST_SYLLABLE = 6  # zhuang
 

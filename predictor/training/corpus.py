@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory, gettempdir
 
 import numpy as np
 
-from ..atomic import StrPath
 from ..errors import PredictorError, TextFileError
+from ..files.atomic import StrPath
 from .executors import Executor
 from .inputs import Input
 from .numbering import Numberer, Numbering

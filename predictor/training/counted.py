@@ -6,8 +6,8 @@ from itertools import islice
 from typing import TextIO
 
 from ..errors import TextFileError
-from ..ngram import units
-from ..textfile import TextFile
+from ..files.reading import TextFile
+from ..text import units
 
 MAX_COUNT = 10**12
 # As spreadsheets write it. 1.000 is left out: it is one in some countries and a thousand in others.

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, TextIO
 
 from ..errors import TextFileError
-from ..ngram import units
+from ..text import units
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from ..atomic import StrPath, check_not_input, permissions_of, replacing
 from ..errors import PredictorError
-from ..ngram import units
+from ..files.atomic import StrPath, check_not_input, permissions_of, replacing
+from ..files.reading import Finder
 from ..ngram.vocabulary import BOS_ID, EOS_ID, FIRST_TEXT_ID
-from ..textfile import Finder
+from ..text import units
 from . import corpus
 from .executors import Executor
 from .inputs import Source, gather

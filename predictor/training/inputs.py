@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..errors import PredictorError, TextFileError
-from ..ngram import units
-from ..textfile import Finder, TextFile
+from ..files.reading import Finder, TextFile
+from ..text import units
 from .counted import is_counted
 from .formats import BY_SUFFIX
 

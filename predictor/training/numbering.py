@@ -8,8 +8,8 @@ from itertools import compress, count
 import numpy as np
 
 from ..errors import PredictorError
-from ..ngram import units
 from ..ngram.vocabulary import BOS_ID, EOS_ID, FIRST_TEXT_ID, MAX_TOKENS, UNK_ID
+from ..text import units
 from .sorting import Array, narrow, sums
 from .tokenizing import LINE_END, Share, check_distinct
 

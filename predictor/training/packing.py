@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 import marisa_trie
 import numpy as np
 
-from ..atomic import PUBLIC, StrPath, replacing
+from ..files.atomic import PUBLIC, StrPath, replacing
 from ..ngram.container import Section, Writer
 from ..ngram.model import Model
 from ..ngram.shard import BIG_COUNT, BLOCK_BITS, WIDE

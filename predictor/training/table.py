@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from ..atomic import StrPath
+from ..files.atomic import StrPath
 from ..ngram.model import Model
 from ..ngram.vocabulary import FIRST_TEXT_ID
 from .packing import Description, Ngrams, PackedShard, deliver, pack_shard, write_model

@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import PredictorError, TextFileError
-from ..ngram import units
+from ..text import units
+from .arpa.fields import FieldIds, Fields
 from .counted import counted_blocks
-from .fields import FieldIds, Fields
 from .formats import texts
 from .inputs import Input
 from .progress import Meter

@@ -10,12 +10,12 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from ..atomic import StrPath, check_not_input, permissions_of
 from ..errors import PredictorError
-from ..ngram import units
+from ..files.atomic import StrPath, check_not_input, permissions_of
+from ..files.reading import Finder, lines_of
 from ..ngram.model import MAX_ORDER, Model
 from ..ngram.vocabulary import BOS_ID, EOS_ID, FIRST_TEXT_ID
-from ..textfile import Finder, lines_of
+from ..text import units
 from . import corpus, executors, tasks, windows
 from .corpus import CodedShare
 from .counting import TALLIED, Rules, Statistics, tally

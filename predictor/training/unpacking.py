@@ -4,7 +4,7 @@ from dataclasses import fields, replace
 
 import numpy as np
 
-from ..atomic import StrPath
+from ..files.atomic import StrPath
 from ..ngram.model import Model
 from ..ngram.shard import BLOCK_BITS, Shard, Successors
 from ..ngram.vocabulary import BOS_ID, FIRST_SURROGATE, FIRST_TEXT_ID, SURROGATES

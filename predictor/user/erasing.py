@@ -19,7 +19,7 @@ from .facts import (
 )
 
 if TYPE_CHECKING:
-    from .store import Store
+    from .store.tables import Store
 
 Tokens = tuple[str, ...]
 

@@ -16,7 +16,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
-from ..ngram.units import UNSPACED, spelling
+from ..text.units import UNSPACED, spelling
 
 TERM, PICK, WORD, AFTER, TOTAL, SHORTCUT = "term", "pick", "word", "after", "total", "shortcut"
 _TOKEN = re.compile(rf"[^\W{UNSPACED}]+|\S")

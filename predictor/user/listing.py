@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from .facts import PICK, SHORTCUT, TERM, WORD, tokens_of
-from .store import Store
+from .store.tables import Store
 from .teacher import ADDED_USES
 
 KINDS = ("added", "shortcut", "blocked", "learned", "imported")

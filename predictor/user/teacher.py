@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import PredictorError
-from . import forking
 from .document import Document
 from .erasing import erase
 from .facts import MASK, TERM, Fact, Found, Lesson, Memory, holds, mentions, tokens_of
+from .store import forking
 
 if TYPE_CHECKING:
-    from .history import History
-    from .store import Store
+    from .store.history import History
+    from .store.tables import Store
 
 MAX_ENTRY = 1_000  # characters in a word or phrase to add, forget or block
 ADDED_USES = 3.0  # as many as make a pick the first choice
@@ -43,7 +43,7 @@ class Teacher:
     def __init__(self, path: Path | None, study: Study) -> None:
         self.history: History | None = None
         if path is not None:
-            from . import history  # SQLite takes a while to import
+            from .store import history
 
             self.history = history.History(path)
         self._study = study

@@ -5,8 +5,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from ..ngram.model import Model
-from ..ngram.units import SPACED_UNITS
 from ..ngram.vocabulary import EOS_ID, UNK_ID, Token
+from ..text.units import SPACED_UNITS
 from ..user.facts import WORD, Memory, after
 
 # What memory adds to a token's probability: SHARE × uses / (the topic's total + PRIOR), for a

@@ -3,10 +3,10 @@
 from functools import lru_cache
 from string import ascii_lowercase
 
-from ..keyboard import one_edit
-from ..manners import plain
 from ..ngram.model import Model
-from ..ngram.units import spelling
+from ..text.filters import plain
+from ..text.keyboard import one_edit
+from ..text.units import spelling
 from .blend import Accept, Blend, Ranked
 from .cursor import Cursor
 

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from ..ngram import units
 from ..ngram.model import Model
 from ..ngram.vocabulary import BOS, Token
+from ..text import units
 
 MAX_WORD = 64
 _BEGUN_WORD = re.compile(rf"['’]?{units.LETTER}+(?:['’]{units.LETTER}+)*")  # matched backwards

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from ..ngram import units
 from ..ngram.model import Model
+from ..text import units
 from ..user.facts import MASK, WORD, Lesson, sequence_facts, total_fact, word_fact
 from .cursor import MAX_WORD
 

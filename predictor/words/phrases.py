@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..ngram import units
 from ..ngram.vocabulary import EOS_ID
+from ..text import units
 from .blend import Accept, Blend, Ranked
 from .completion import exact_completions
 from .cursor import CLOSING_MARKS, Cursor

@@ -2,9 +2,9 @@
 
 from collections.abc import Set
 
-from ..manners import WordList, unwelcome
-from ..ngram import units
 from ..suggestion import Suggestion
+from ..text import units
+from ..text.filters import WordList, unwelcome
 from ..user.shortcuts import expansions
 from .blend import Accept, Blend
 from .completion import completions

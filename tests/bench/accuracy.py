@@ -6,7 +6,7 @@ from statistics import mean, median
 
 from scorer import measure
 
-from predictor.textfile import read_lines
+from predictor.files.reading import read_lines
 
 OURS = [sys.executable, str(Path(__file__).with_name("driver.py"))]
 COSTS = ("p50_us", "p99_us", "startup_ms", "rss_mib")

@@ -7,9 +7,9 @@ from statistics import mean
 from timing import key_micros, percentiles, process_ms
 
 from predictor import Predictor
-from predictor.evaluation import evaluate
-from predictor.pinyin.hanzi import HANZI_RUN
-from predictor.textfile import read_lines
+from predictor.evaluation.typist import evaluate
+from predictor.files.reading import read_lines
+from predictor.text.hanzi import HANZI_RUN
 
 SENTENCES = 100_000
 

@@ -11,10 +11,10 @@ from nltk.lm.preprocessing import padded_everygram_pipeline
 from timing import key_micros, micros, percentiles, process_ms
 
 from predictor import Predictor, export_arpa
-from predictor.catalog import SHIPPED, data_folder
-from predictor.evaluation import evaluate
-from predictor.pinyin.hanzi import HANZI_RUN
-from predictor.textfile import read_lines
+from predictor.evaluation.typist import evaluate
+from predictor.files.reading import read_lines
+from predictor.ngram.catalog import SHIPPED, data_folder
+from predictor.text.hanzi import HANZI_RUN
 
 NLTK_CHARACTERS = 300_000  # it keeps every count in dictionaries, so it trains on a sample
 

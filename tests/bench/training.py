@@ -20,8 +20,8 @@ import psutil
 from commands import PREDICTOR
 
 from predictor import Model
-from predictor.ngram import units
-from predictor.textfile import read_lines
+from predictor.files.reading import read_lines
+from predictor.text import units
 
 Row = dict[str, object]
 MILLION = 1_000_000

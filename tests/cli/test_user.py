@@ -6,7 +6,7 @@ from commands import as_json, fail, start, succeed
 
 from predictor import Predictor, default_user_store
 from predictor.cli import main
-from predictor.user.store import Store
+from predictor.user.store.tables import Store
 
 
 @pytest.fixture(autouse=True)

@@ -10,7 +10,7 @@ import pytest
 from commands import fail, start, succeed
 
 from predictor import PredictorError, key_grams, train
-from predictor.textfile import read_lines
+from predictor.files.reading import read_lines
 from predictor.training import corpus
 
 LONG = "".join(f"zebra {number} café\n" for number in range(30_000)).encode()

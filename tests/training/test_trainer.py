@@ -6,7 +6,7 @@ import pytest
 from oracle import SMOOTHINGS, Oracle, contexts_of, hanzi, random_corpus
 
 from predictor import EOS, PredictorError, train
-from predictor.ngram import units
+from predictor.text import units
 from predictor.training import corpus, counting, numbering, tokenizing, trainer, windows
 
 

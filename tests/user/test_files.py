@@ -17,8 +17,8 @@ from stores import finish, listed, on_disk, page, python, tell
 
 from predictor import Predictor, PredictorError
 from predictor.user.facts import word_fact
-from predictor.user.files import uri
-from predictor.user.history import History
+from predictor.user.store.files import uri
+from predictor.user.store.history import History
 
 NAMES = ["Zor" + "".join(letters) for letters in product("bdfgklmnpr", "aeiou", "bdfgklmnpr", "ao")]
 _LEARNER = """
@@ -160,7 +160,7 @@ input()
 def test_a_kill_in_the_middle_of_a_transaction_loses_only_that(store):
     code = """
 from predictor.user.facts import word_fact
-from predictor.user.history import History
+from predictor.user.store.history import History
 from pathlib import Path
 def change(store):
     store.merge((word_fact(f"lost{n}"), (1, 0)) for n in range(100_000))  # more than SQLite caches

@@ -2,7 +2,7 @@ import pytest
 from pages import texts
 
 from predictor import Predictor, train
-from predictor.evaluation import evaluate
+from predictor.evaluation.typist import evaluate
 
 QUERIES = {
     "new york times": 90,

@@ -21,7 +21,7 @@ from pygls.protocol import JsonRPCProtocol
 from pygls.server import JsonRPCServer
 
 from ...errors import PredictorError
-from ...printable import printable
+from ...files.printable import printable
 
 T = TypeVar("T")
 Json = dict[str, Any]

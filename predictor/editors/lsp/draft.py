@@ -3,8 +3,8 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 
-from ...pinyin.hanzi import HANZI_RUN
 from ...predictor import Predictor
+from ...text.hanzi import HANZI_RUN
 from ...user.document import Document
 from .text import Text
 

@@ -8,9 +8,9 @@ import math
 import re
 from collections.abc import Sequence
 
-from ...pinyin.hanzi import HANZI, HANZI_RUN, PUNCTUATION
 from ...predictor import Predictor
 from ...suggestion import Suggestion
+from ...text.hanzi import HANZI, HANZI_RUN, PUNCTUATION
 
 # The odds on Chinese, set so that running text in either language is almost never misjudged.
 _AFTER_CHINESE = 2.5

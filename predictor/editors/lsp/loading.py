@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from ...catalog import SHIPPED, locate
-from ...ensemble import Extra
 from ...errors import PredictorError
+from ...ngram.catalog import SHIPPED, locate
+from ...ngram.ensemble import Extra
 from ...ngram.model import Model
 from ...predictor import Predictor
 from ...settings import Settings
-from ...user.store import default_user_store
+from ...user.store.tables import default_user_store
 from .offers import Typist
 
 

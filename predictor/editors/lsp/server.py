@@ -9,7 +9,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from ...errors import PredictorError
-from ...printable import printable
+from ...files.printable import printable
 from .connection import Connection, Handler, Json
 from .draft import Draft
 from .loading import Options, load_typist

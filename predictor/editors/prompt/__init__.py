@@ -1,10 +1,10 @@
 """Parts for prompt_toolkit programs: a completer, ghost text, and a whole input method."""
 
-from ...printable import printable
+from ...files.printable import printable
+from ...text.edits import Edit, difference
 from .adapters import PredictorAutoSuggest, PredictorCompleter, percent
 from .bindings import key_table
 from .cells import cells, clipped
-from .edits import Edit, difference
 from .method import InputMethod
 from .session import attach
 

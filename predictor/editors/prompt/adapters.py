@@ -8,8 +8,8 @@ from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document as BufferDocument
 
+from ...files.printable import printable
 from ...predictor import Predictor
-from ...printable import printable
 from ...suggestion import Suggestion
 from ...user.document import Document
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from .edits import Edit
+from ...text.edits import Edit
 
 _FOREIGN, _TYPED, _TAUGHT = b"\0", b"\1", b"\2"
 _TYPED_RUN = re.compile(_TYPED + b"+")

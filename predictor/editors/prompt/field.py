@@ -3,10 +3,10 @@
 from prompt_toolkit.buffer import Buffer
 
 from ...predictor import Predictor
+from ...text.edits import Edit, difference
 from ...user.document import Document
 from .adapters import before_cursor
 from .authorship import Authorship
-from .edits import Edit, difference
 
 # Typed text is learned only this far behind the cursor, or when the text is finished, so that what
 # is deleted or corrected in the meantime never is. Till then the document does the ranking.

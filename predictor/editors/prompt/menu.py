@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from prompt_toolkit.formatted_text import StyleAndTextTuples, fragment_list_width
 
-from ...printable import printable
+from ...files.printable import printable
 from ...suggestion import Suggestion
 from .adapters import percent
 from .cells import clipped

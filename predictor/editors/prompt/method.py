@@ -16,8 +16,8 @@ from prompt_toolkit.filters import (
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.layout import Float
 
+from ...files.printable import printable
 from ...predictor import Predictor
-from ...printable import printable
 from ...suggestion import Suggestion
 from ...user.teacher import MAX_ENTRY
 from .bindings import bind

@@ -2,10 +2,10 @@
 
 from string import ascii_letters
 
+from ...input.punctuation import full_width, within_number
 from ...pinyin.composition import Composition
 from .field import Field
 from .menu import CANDIDATES, Menu
-from .punctuation import full_width, within_number
 
 
 class Composing:

@@ -3,9 +3,9 @@
 import re
 from functools import cached_property
 
-from ...ngram.units import SPACED_UNITS
-from ...pinyin.hanzi import HANZI, is_hanzi
 from ...suggestion import Suggestion
+from ...text.hanzi import HANZI, is_hanzi
+from ...text.units import SPACED_UNITS
 from ...words.cursor import CLOSING_MARKS
 from .adapters import PredictorAutoSuggest, predict
 from .field import Field

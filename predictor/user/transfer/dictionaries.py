@@ -11,9 +11,9 @@ from tempfile import TemporaryDirectory
 
 import yaml
 
-from ..atomic import StrPath
-from ..errors import BinaryFileError, PredictorError
-from ..textfile import read_lines
+from ...errors import BinaryFileError, PredictorError
+from ...files.atomic import StrPath
+from ...files.reading import read_lines
 from .columns import Row, read_row
 
 _RIME_COLUMNS = ("text", "code", "weight")

@@ -11,7 +11,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple, NoReturn, TypeVar
 from urllib.parse import quote
 
-from .store import Store
+from .tables import Store
 
 T = TypeVar("T")
 _NO_LOG = "immutable=1"  # or SQLite would try to make a log, even for a reader

@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..errors import PredictorError
-from ..ngram.units import find_unspaced, spelling
-from .teacher import check_entry
+from ...errors import PredictorError
+from ...text.units import find_unspaced, spelling
+from ..teacher import check_entry
 
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:[.,'\s]\d{3})+")  # a count is whole, so 1.200 is 1200
 _NUMBER = re.compile(rf"[-+]?(?:\d+(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d+)?%?|{_GROUPED.pattern}")

@@ -8,17 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from ..atomic import StrPath, check_not_input
-from ..errors import PredictorError
-from ..ngram import units
-from ..ngram.model import Model
-from ..ngram.vocabulary import BOS_ID, FIRST_TEXT_ID, UNK_ID
-from .numbering import check_vocabulary_size
-from .packing import Description
-from .smoothing import log10
-from .sorting import Array
-from .table import Links, Table, id_map, link
-from .unpacking import ModelSource, as_model, unpack
+from ...errors import PredictorError
+from ...files.atomic import StrPath, check_not_input
+from ...ngram.model import Model
+from ...ngram.vocabulary import BOS_ID, FIRST_TEXT_ID, UNK_ID
+from ...text import units
+from ..numbering import check_vocabulary_size
+from ..packing import Description
+from ..smoothing import log10
+from ..sorting import Array
+from ..table import Links, Table, id_map, link
+from ..unpacking import ModelSource, as_model, unpack
 
 _EM_ROUNDS = 500
 _EM_TOLERANCE = 1e-6

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from ..errors import PredictorError
-from ..printable import UNPRINTABLE
-from .facts import AFTER, PICK, SHORTCUT, TERM, TOTAL, WORD, Fact
-from .store import Store, Weights
-from .teacher import check_entry
+from ...errors import PredictorError
+from ...files.printable import UNPRINTABLE
+from ..facts import AFTER, PICK, SHORTCUT, TERM, TOTAL, WORD, Fact
+from ..store.tables import Store, Weights
+from ..teacher import check_entry
 
 _TITLE, _FORMAT = "# predictor user data format ", "1"
 _BLOCKED = "blocked"

@@ -4,15 +4,15 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from .errors import PredictorError
-from .ngram import units
-from .ngram.vocabulary import UNK_ID
-from .pinyin.hanzi import HANZI_RUN, is_hanzi
-from .pinyin.learning import pick_facts
-from .pinyin.lexicon import MAX_SYLLABLES, Lexicon, Reading
-from .pinyin.script import simplified
-from .user.facts import SHORTCUT, TERM, WORD, Fact, reading_fact, total_fact, word_fact
-from .user.teacher import check_entry
+from ..errors import PredictorError
+from ..ngram.vocabulary import UNK_ID
+from ..pinyin.learning import pick_facts
+from ..pinyin.lexicon import MAX_SYLLABLES, Lexicon, Reading
+from ..pinyin.script import simplified
+from ..text import units
+from ..text.hanzi import HANZI_RUN, is_hanzi
+from .facts import SHORTCUT, TERM, WORD, Fact, reading_fact, total_fact, word_fact
+from .teacher import check_entry
 
 _VOWELS = frozenset("aeiouv")
 _KEYS = re.compile("[a-zA-Z]+")

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
-from ..errors import PredictorError
+from ...errors import PredictorError
+from ..facts import FOUND_LIMIT, SHORTCUT, TERM, TOTAL, Fact
 from .decay import FADED, Decay, first_unit, today
-from .facts import FOUND_LIMIT, SHORTCUT, TERM, TOTAL, Fact
 from .legacy import LegacyWeights
 
 SCHEMA_VERSION = 1

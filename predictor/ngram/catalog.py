@@ -4,9 +4,10 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from .atomic import StrPath
-from .errors import ModelFileError
-from .ngram.container import Container
+from ..errors import ModelFileError
+from ..files.atomic import StrPath
+from ..files.shipped import data_folder
+from .container import Container
 
 SHIPPED = ("zh", "en")
 
@@ -30,12 +31,6 @@ class ModelSet:
     def files(self) -> list[Path]:
         """The models, without the lexicon."""
         return [path for path in (self.characters, self.words) if path]
-
-
-def data_folder() -> Path:
-    import predictor.data
-
-    return Path(predictor.data.__file__).parent
 
 
 def locate(source: StrPath) -> ModelSet:

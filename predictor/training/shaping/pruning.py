@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..atomic import StrPath, check_not_input
-from ..errors import PredictorError
-from ..ngram.model import Model
-from . import traffic
+from ...errors import PredictorError
+from ...files.atomic import StrPath, check_not_input
+from ...ngram.model import Model
+from ..sizes import parse_size
+from ..sorting import Array, sums
+from ..table import Table
+from ..unpacking import ModelSource, as_model, unpack
+from . import stationary as traffic
 from .mixing import check_probabilities
-from .sizes import parse_size
-from .sorting import Array, sums
-from .table import Table
-from .unpacking import ModelSource, as_model, unpack
 
 _CONTEXT_BYTES = 4.2  # a trie key, an offset and a back-off weight, measured on the shipped models
 _PRICES = (-18.0, 0.0)  # log10 of the nats that a byte can be worth

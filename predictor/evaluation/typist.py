@@ -6,11 +6,11 @@ from itertools import accumulate
 from time import perf_counter_ns
 from typing import Any, NamedTuple, TypeVar
 
-from .errors import PredictorError
-from .ngram import units
-from .ngram.model import perplexity
-from .pinyin.hanzi import HANZI_RUN, is_hanzi
-from .predictor import Predictor
+from ..errors import PredictorError
+from ..ngram.model import perplexity
+from ..predictor import Predictor
+from ..text import units
+from ..text.hanzi import HANZI_RUN, is_hanzi
 
 T = TypeVar("T")
 Figures = dict[str, Any]

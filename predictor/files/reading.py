@@ -16,8 +16,8 @@ from typing import Any, BinaryIO, TextIO
 
 from xopen import xopen
 
+from ..errors import BinaryFileError, PredictorError, TextFileError
 from .atomic import StrPath
-from .errors import BinaryFileError, PredictorError, TextFileError
 
 _BLOCK_BYTES = 1 << 16
 _SEARCHED_BYTES = 1 << 24  # for the first byte that is not ASCII; takes a few milliseconds

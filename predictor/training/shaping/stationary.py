@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..ngram.vocabulary import BOS_ID, EOS_ID
-from .smoothing import log10
-from .sorting import Array, sums
-from .table import Links, Table
+from ...ngram.vocabulary import BOS_ID, EOS_ID
+from ..smoothing import log10
+from ..sorting import Array, sums
+from ..table import Links, Table
 
 _SETTLING_STEPS = 3  # beyond the order, which is how long the longest contexts take to fill
 _REFITTING_ROUNDS = 3  # twelve give the same held-out perplexity, to 0.01%

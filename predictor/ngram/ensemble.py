@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from os import PathLike
 from typing import Any
 
-from .atomic import StrPath
+from ..errors import PredictorError
+from ..files.atomic import StrPath
+from ..pinyin.lexicon import Lexicon
+from ..text.hanzi import is_hanzi
 from .catalog import ModelSet, locate
-from .errors import PredictorError
-from .ngram.model import Model
-from .pinyin.hanzi import is_hanzi
-from .pinyin.lexicon import Lexicon
+from .model import Model
 
 Extra = StrPath | tuple[StrPath, float]
 Weighted = list[tuple[Model, float]]  # of one unit, the main model first, the weights summing to 1

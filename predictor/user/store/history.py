@@ -14,10 +14,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from ..errors import PredictorError
+from ...errors import PredictorError
+from ..facts import Fact, FactTable, Found, heaviest
 from . import files, forking
-from .facts import Fact, FactTable, Found, heaviest
-from .store import Store
+from .tables import Store
 
 K = TypeVar("K")
 T = TypeVar("T")

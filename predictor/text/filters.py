@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
 
-from .catalog import data_folder
-from .ngram.units import UNSPACED, find_unspaced, normalise, spelling, split
+from ..files.shipped import data_folder
+from .units import UNSPACED, find_unspaced, normalise, spelling, split
 
 _LAST_WORD = re.compile(rf"[^\W\d{UNSPACED}]*\Z")
 

@@ -11,16 +11,16 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Protocol
 
-from ..atomic import PRIVATE, StrPath, check_not_input, replacing
-from ..errors import PredictorError
+from ...errors import PredictorError
+from ...files.atomic import PRIVATE, StrPath, check_not_input, replacing
+from ..facts import SHORTCUT, TERM, WORD, Fact, total_fact
+from ..shortcuts import weight_at
+from ..store.history import History
+from ..store.tables import Store, Weights
+from ..teacher import ADDED_USES
 from . import backup
 from .columns import Row
 from .dictionaries import Header, dictionary_lines, entries, read_header
-from .facts import SHORTCUT, TERM, WORD, Fact, total_fact
-from .history import History
-from .shortcuts import weight_at
-from .store import Store, Weights
-from .teacher import ADDED_USES
 
 _PERSONAL_LIST = 1_000  # entries; a longer file is a general dictionary
 # What an imported word weighs, in uses. Chosen by first-choice accuracy and keystrokes saved after

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from .errors import PredictorError
+from ..errors import PredictorError
 
 StrPath = str | os.PathLike[str]
 

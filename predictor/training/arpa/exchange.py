@@ -10,19 +10,19 @@ from typing import Any, NoReturn, TextIO
 import numpy as np
 from xopen import xopen
 
-from ..atomic import StrPath, check_not_input, permissions_of, replacing
-from ..errors import PredictorError
-from ..ngram import units
-from ..ngram.model import MAX_ORDER, Model
-from ..ngram.vocabulary import BOS_ID, FIRST_TEXT_ID, UNK_ID, Marker
-from ..printable import UNPRINTABLE
-from ..textfile import text_files
+from ...errors import PredictorError
+from ...files.atomic import StrPath, check_not_input, permissions_of, replacing
+from ...files.printable import UNPRINTABLE
+from ...files.reading import text_files
+from ...ngram.model import MAX_ORDER, Model
+from ...ngram.vocabulary import BOS_ID, FIRST_TEXT_ID, UNK_ID, Marker
+from ...text import units
+from ..numbering import check_vocabulary_size
+from ..packing import Description
+from ..sorting import Array, group, narrow
+from ..table import Rows, Table, id_map
+from ..unpacking import ModelSource, as_model, unpack
 from .fields import FieldIds, Fields
-from .numbering import check_vocabulary_size
-from .packing import Description
-from .sorting import Array, group, narrow
-from .table import Rows, Table, id_map
-from .unpacking import ModelSource, as_model, unpack
 
 _ZERO = -99.0  # ARPA's log10 of 0
 _UNLISTED = -100.0  # KenLM's score for a token that the unigrams lack

@@ -1,0 +1,1 @@
+"""Reading text, writing atomically and printing safely."""

@@ -1,0 +1,1 @@
+"""Text without a model: units, hanzi, keyboard slips, word filters and edits."""

@@ -1,0 +1,1 @@
+"""The history's SQLite file, which processes share."""

@@ -1,0 +1,1 @@
+"""Importing other input methods' words, and exporting the store."""
