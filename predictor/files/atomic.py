@@ -17,7 +17,7 @@ PUBLIC, PRIVATE = 0o666, 0o600  # permissions, before the umask
 
 @contextmanager
 def replacing(path: StrPath, permissions: int = PUBLIC) -> Iterator[BinaryIO]:
-    """Write beside `path`, then rename: writing over a mapped file would kill its readers."""
+    """Write beside `path`, then rename: writing over a mapped file would crash its readers."""
     target = Path(os.path.realpath(path))
     temporary = target.parent / f".{target.name[:50]}.{os.urandom(4).hex()}.tmp"
     try:
@@ -41,7 +41,7 @@ def replacing(path: StrPath, permissions: int = PUBLIC) -> Iterator[BinaryIO]:
 
 
 def permissions_of(inputs: Iterable[StrPath]) -> int:
-    """For what is made from these files: nobody may read it who cannot read every one of them."""
+    """Permissions for an output that only those who can read all these inputs may read."""
     permissions = PUBLIC
     for status in _statuses(inputs):
         if not status.st_mode & stat.S_IROTH:
@@ -52,7 +52,7 @@ def permissions_of(inputs: Iterable[StrPath]) -> int:
 
 
 def check_not_input(output: StrPath | None, inputs: Iterable[StrPath | None]) -> None:
-    """A slip of `-o` must not cost a file that is being read."""
+    """Refuse an output that is also an input, so that a mistyped `-o` cannot destroy it."""
     if output is None or os.fspath(output) == "-":
         return
     for written in _statuses([output]):
@@ -61,7 +61,7 @@ def check_not_input(output: StrPath | None, inputs: Iterable[StrPath | None]) ->
 
 
 def _statuses(paths: Iterable[StrPath | None]) -> Iterator[os.stat_result]:
-    """Of those that are regular files. `-` is the file, if any, that standard input comes from."""
+    """The status of each regular file. `-` stands for the file behind standard input, if any."""
     for path in filter(None, paths):
         with suppress(OSError, ValueError, AttributeError):  # whoever opens it says what is wrong
             status = os.fstat(sys.stdin.fileno()) if os.fspath(path) == "-" else Path(path).stat()

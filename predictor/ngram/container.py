@@ -21,7 +21,7 @@ FORMAT_VERSION = 1
 _PREFIX = struct.Struct("<8sIIQQ")  # magic, version, checksum, header offset, file size
 _ALIGNMENT = 8
 _REMEDY = "copy or train it again"
-_NONSENSE = (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError)
+_MALFORMED = (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError)
 
 Array = Any  # a typed memoryview, or anything else that indexes and slices like one
 Layout = dict[str, tuple[str, int, int]]  # name: (struct type code, offset, size in bytes)
@@ -32,7 +32,7 @@ class Section(NamedTuple):
     data: bytes
 
 
-def _seal(body_checksum: int, version: int, header_offset: int, size: int) -> int:
+def _checksum(body_checksum: int, version: int, header_offset: int, size: int) -> int:
     return crc32(_PREFIX.pack(MAGIC, version, 0, header_offset, size), body_checksum)
 
 
@@ -53,7 +53,7 @@ class Writer:
     def finish(self, header: Mapping[str, Any]) -> None:
         offset = self._append(json.dumps(header, separators=(",", ":")).encode(), padding=b" ")
         size = self._file.tell()
-        checksum = _seal(self._checksum, FORMAT_VERSION, offset, size)
+        checksum = _checksum(self._checksum, FORMAT_VERSION, offset, size)
         self._file.seek(0)
         self._file.write(_PREFIX.pack(MAGIC, FORMAT_VERSION, checksum, offset, size))
 
@@ -102,7 +102,7 @@ class Container:
         """Reports contents that passed the checksum and still make no sense."""
         try:
             yield
-        except _NONSENSE as error:
+        except _MALFORMED as error:
             raise ModelFileError(
                 f"{self.name} has impossible contents ({error}); {_REMEDY}"
             ) from error
@@ -119,7 +119,9 @@ class Container:
         if len(data) < _PREFIX.size:
             raise ModelFileError(f"{name} is cut short; {_REMEDY}")
         _, version, checksum, header_offset, size = _PREFIX.unpack_from(data)
-        intact = checksum == _seal(crc32(data[_PREFIX.size :]), version, header_offset, len(data))
+        intact = checksum == _checksum(
+            crc32(data[_PREFIX.size :]), version, header_offset, len(data)
+        )
         if version > FORMAT_VERSION:
             raise ModelFileError(
                 f"{name} is {'' if intact else 'damaged, or '}of a newer format ({version}) than "

@@ -75,7 +75,7 @@ class Successors:
 
 
 class Shard:
-    """All the contexts that end in one range of tokens, and so every fallback of each."""
+    """The contexts whose last token is in one range of ids. Backing off never leaves a shard."""
 
     __slots__ = (
         "backoff_base",

@@ -81,12 +81,10 @@ class Vocabulary:
 
     def _starting_with(self, keys: str) -> range:
         """The ids of the words whose `spelling` starts so. Ids must be in typing order."""
-        ids = self.starting_with(keys[:-1]) if 1 < len(keys) < 32 else self._text_ids()
+        narrows = 1 < len(keys) < 32  # the cached range of the keys before; bounds the recursion
+        ids = self.starting_with(keys[:-1]) if narrows else range(FIRST_TEXT_ID, len(self))
         first = bisect_left(ids, keys, key=self._spelling)
         return ids[first : bisect_left(ids, keys + "\U0010ffff", first, key=self._spelling)]
-
-    def _text_ids(self) -> range:
-        return range(FIRST_TEXT_ID, len(self))
 
     def _id(self, token: Token) -> int:
         if isinstance(token, Marker):

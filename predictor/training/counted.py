@@ -6,7 +6,7 @@ from itertools import islice
 from typing import TextIO
 
 from ..errors import TextFileError
-from ..files.reading import TextFile
+from ..files.textfile import TextFile
 from ..text import units
 
 MAX_COUNT = 10**12
@@ -22,7 +22,7 @@ def is_counted(file: TextFile) -> bool:
     """Whether the first lines have just two columns, text and a count, below any heading."""
     with file.open() as stream:
         lines = [line for line in islice(stream, _HEAD_LINES) if line.strip()]
-    rows = lines[1:] if lines and _is_heading(lines[0]) else lines
+    rows = lines[1:] if lines and _HEADING.fullmatch(lines[0]) else lines
     return bool(rows) and all(map(_parse, rows))
 
 
@@ -40,7 +40,7 @@ def _rows(stream: TextIO, name: str, unit: str) -> Iterator[tuple[str, int]]:
             text, count = row
             if count and (text := text.strip(units.edge_space(unit))):
                 yield units.normalise(text, unit) + "\n", count
-        elif index or not _is_heading(line):
+        elif index or not _HEADING.fullmatch(line):
             raise TextFileError(
                 f"{name}, line {number}: expected two columns: text, a tab and a whole count of at "
                 f"most {MAX_COUNT:,}; mend the line, or pass --no-counted to read it as plain text"
@@ -53,7 +53,3 @@ def _parse(line: str) -> tuple[str, int] | None:
     text = match["text"].replace('""', '"') if match["quote"] else match["text"]
     count = float(match["count"].replace(",", ""))
     return (text, int(count)) if count <= MAX_COUNT and count.is_integer() else None
-
-
-def _is_heading(line: str) -> bool:
-    return bool(_HEADING.fullmatch(line))

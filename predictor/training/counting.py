@@ -1,12 +1,13 @@
 """Stage 4: a partition's windows become counts of every order from 2 up."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from ..ngram.vocabulary import BOS_ID
-from .sorting import Array, group, run_starts, sort_order, sums
+from .sorting import Array, concatenate_fields, group, run_starts, sort_order, sums
 
 TALLIED = 7  # Good-Turing up to 5 needs the number of n-grams seen 6 times
 Batch = tuple[Array, Array | None]  # windows, and how often each counts if not once
@@ -37,7 +38,7 @@ class Rules:
 
 @dataclass(frozen=True)
 class Statistics:
-    """All that one partition needs to know of the others."""
+    """A partition's share of the totals that smoothing needs from the whole text."""
 
     tallies: Array  # [order - 1, c]: how many n-grams have the adjusted count c
     followers: Array  # the tokens that end a bigram ...
@@ -62,9 +63,8 @@ def collapse(batches: Iterable[Batch], limit: int) -> tuple[Array, Array]:
 
 
 def _distinct(batches: list[Batch]) -> tuple[Array, Array]:
-    rows = [
-        np.concatenate(parts) for parts in zip(*(windows for windows, _ in batches), strict=True)
-    ]
+    all_windows = [windows for windows, _ in batches]
+    rows = [np.concatenate(parts) for parts in zip(*all_windows, strict=True)]
     order = sort_order(rows)
     rows = [row[order] for row in rows]
     starts = np.flatnonzero(run_starts(rows))
@@ -86,6 +86,12 @@ class _Level:
     raw: Array
     adjusted: Array
     suffixes: Array
+
+
+class _Grouped(NamedTuple):
+    counts: Counts
+    contexts: Array  # for each n-gram of the level, its context's index in `counts`, or −1
+    places: Array  # its own index in `counts`, or −1 if it was pruned
 
 
 def count(slices: Iterable[tuple[Array, Array]], rules: Rules) -> tuple[list[Counts], Statistics]:
@@ -162,8 +168,8 @@ def _longer_orders(
 
 def _by_context(
     windows: Array, level: _Level, live: Array, columns: list[Array], order: int, rules: Rules
-) -> tuple[Counts, Array, Array]:
-    """Group and prune. Also gives each n-gram's context and place in the result, or −1."""
+) -> _Grouped:
+    """Group the `live` n-grams by context, and prune those below the minimum count."""
     sorting = sort_order(columns)
     live = live[sorting]
     new = run_starts([column[sorting] for column in columns])
@@ -185,7 +191,7 @@ def _by_context(
     )
     contexts, places = np.full((2, len(level.raw)), -1, np.int32)
     contexts[live], places[kept] = owners, np.arange(len(kept))
-    return counts, contexts, places
+    return _Grouped(counts, contexts, places)
 
 
 def _join(parts: tuple[Counts, ...], renumbered: list[Array]) -> Counts:
@@ -194,4 +200,4 @@ def _join(parts: tuple[Counts, ...], renumbered: list[Array]) -> Counts:
         replace(part, owners=part.owners + offset, suffixes=places[part.suffixes])
         for part, offset, places in zip(parts, offsets, renumbered, strict=False)
     ]
-    return Counts(*(np.concatenate([getattr(p, f.name) for p in shifted]) for f in fields(Counts)))
+    return concatenate_fields(shifted)

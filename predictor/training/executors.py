@@ -77,10 +77,10 @@ def local(workers: int, progress: bool) -> Iterator[Executor]:
 
     import loky
 
-    lifeline, held = Pipe(duplex=False)
+    parent_pipe, held = Pipe(duplex=False)
     with _signals_held():
         pool = loky.ProcessPoolExecutor(
-            workers, initializer=_follow_parent, initargs=(lifeline,), env=_WORKER_ENVIRONMENT
+            workers, initializer=_exit_with_parent, initargs=(parent_pipe,), env=_WORKER_ENVIRONMENT
         )
     try:
         with _interrupts_deferred(), _signals_held():
@@ -93,12 +93,12 @@ def local(workers: int, progress: bool) -> Iterator[Executor]:
     finally:
         pool.shutdown(kill_workers=True)
         held.close()
-        lifeline.close()
+        parent_pipe.close()
 
 
 @contextmanager
 def _signals_held() -> Iterator[None]:
-    """Processes started here inherit the block, so Ctrl-C cannot catch them half started."""
+    """Block signals. New workers inherit the block, so Ctrl-C cannot hit them mid-start."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
@@ -116,7 +116,7 @@ def _signals_held() -> Iterator[None]:
 
 @contextmanager
 def _interrupts_deferred() -> Iterator[None]:
-    """Another thread may take a signal that this one blocks, and Python would raise it here."""
+    """Postpone Ctrl-C. Blocking is not enough: Python raises it here if any thread gets it."""
     handler = signal.getsignal(signal.SIGINT)
     if threading.current_thread() is not threading.main_thread() or not callable(handler):
         yield
@@ -131,7 +131,7 @@ def _interrupts_deferred() -> Iterator[None]:
             handler(*caught[0])
 
 
-def _follow_parent(lifeline: Any) -> None:
+def _exit_with_parent(parent_pipe: Any) -> None:
     """Leave Ctrl-C to the parent, which cleans up; and never outlive it.
 
     The pipe closes when the parent dies, on every system. A parent's id never changes on Windows.
@@ -140,7 +140,7 @@ def _follow_parent(lifeline: Any) -> None:
 
     def watch() -> None:
         with suppress(EOFError, OSError):
-            lifeline.recv()
+            parent_pipe.recv()
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain, islice
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING, NamedTuple, TextIO
 
 from ..errors import TextFileError
-from ..text import units
+from ..text.hanzi import UNSPACED
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -25,13 +25,19 @@ BY_SUFFIX = {
 }
 _TOML_FRONT_MATTER = re.compile(r"\A\+\+\+ *\n.*?\n\+\+\+ *$", re.DOTALL | re.MULTILINE)
 _URL = re.compile(r"(?:https?://|www\.)[!-~]*[\w/]", re.ASCII)
-_UNSPACED_BREAK = re.compile(f"(?<=[{units.UNSPACED}])\n(?=[{units.UNSPACED}])")
+_UNSPACED_BREAK = re.compile(f"(?<=[{UNSPACED}])\n(?=[{UNSPACED}])")
 _JSON = json.JSONDecoder(strict=False, parse_int=float)  # `int` refuses very long numbers
 _NOT_SPACE = re.compile(r"\S")
 _DELIMITERS = "\t;,|"  # the first also serves a single column, whose commas may be unquoted
 _HEADING_LINES = 20  # a title may stand above the heading
 _LONGEST_CELL = (1 << 31) - 1
 _FIELDS_SHOWN = 12
+
+
+class _Heading(NamedTuple):
+    lines_above: int
+    delimiter: str
+    cells: list[str]
 
 
 def texts(stream: TextIO, name: str, format: str, field: str) -> Iterator[str]:
@@ -130,16 +136,14 @@ def _column(stream: TextIO, name: str, field: str) -> Iterator[str]:
         ) from error
 
 
-def _heading(lines: list[str], name: str, field: str) -> tuple[int, str, list[str]]:
-    """The first line with a cell named `field`: its index, its delimiter and its cells."""
+def _heading(lines: list[str], name: str, field: str) -> _Heading:
+    """The first line with a cell named `field`."""
     widest: list[str] = []
     for index, line in enumerate(lines):
-        splits = {
-            d: next(csv.reader([line], delimiter=d, skipinitialspace=True)) for d in _DELIMITERS
-        }
-        for delimiter, cells in splits.items():
+        for delimiter in _DELIMITERS:
+            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
             if _key(field) in map(_key, cells):
-                return index, delimiter, cells
+                return _Heading(index, delimiter, cells)
             widest = max(widest, cells, key=len) if index == 0 else widest
     raise _no_field(name, field, widest[:_FIELDS_SHOWN])
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -38,15 +39,9 @@ class KeyGrams:
         """For `scipy.sparse.load_npz`: a row for each document and a column for each gram."""
         shape = (self.documents, len(self.grams))
         check_not_input(path, self.files)
+        matrix: dict[str, Any] = {"data": self.data, "indices": self.indices, "indptr": self.indptr}
         with replacing(path, self.permissions) as file:
-            np.savez(
-                file,
-                format="csc",
-                shape=shape,
-                data=self.data,
-                indices=self.indices,
-                indptr=self.indptr,
-            )
+            np.savez(file, format="csc", shape=shape, **matrix)
 
 
 def key_grams(
@@ -80,8 +75,8 @@ def key_grams(
     columns = [column[starts[kept]] for column in columns]
     matrix = _by_document(new_gram, owners, kept)
     documents = len(shares) if per_file else int(numbering.counts[EOS_ID])
-    grams, behind = _spell(columns, numbering.tokens, unit), finder.inputs
-    return KeyGrams(grams, counts[kept], documents, *matrix, behind, permissions_of(behind))
+    grams, paths = _spell(columns, numbering.tokens, unit), finder.inputs
+    return KeyGrams(grams, counts[kept], documents, *matrix, paths, permissions_of(paths))
 
 
 def _sorted_windows(
@@ -100,15 +95,21 @@ def _sorted_windows(
     return [column[order] for column in columns], owners[order]
 
 
-def _by_document(new_gram: Array, owners: Array, kept: Array) -> tuple[Array, Array, Array]:
-    """The data, indices and indptr of a matrix with a column for each kept gram."""
+class _Matrix(NamedTuple):
+    data: Array
+    indices: Array
+    indptr: Array
+
+
+def _by_document(new_gram: Array, owners: Array, kept: Array) -> _Matrix:
+    """A compressed sparse matrix with a column for each kept gram."""
     cells = _positions(new_gram | run_starts([owners]))
     first_cells = _positions(new_gram[cells[:-1]])
     sizes = np.diff(first_cells)[kept]
     indptr = np.pad(np.cumsum(sizes, dtype=np.int32), (1, 0))
     chosen = np.repeat(first_cells[kept] - indptr[:-1], sizes)
     chosen += np.arange(len(chosen), dtype=np.int32)
-    return np.diff(cells)[chosen], owners[cells[chosen]], indptr
+    return _Matrix(np.diff(cells)[chosen], owners[cells[chosen]], indptr)
 
 
 def _positions(starts: Array) -> Array:
@@ -120,9 +121,8 @@ def _spell(columns: list[Array], tokens: list[str], unit: str) -> list[str]:
     tokens = [" "] * FIRST_TEXT_ID + tokens
     if unit in units.SPACED_UNITS:
         words = np.array(tokens, object)
-        return list(
-            map(" ".join, zip(*(words[column].tolist() for column in columns), strict=True))
-        )
+        rows = zip(*(words[column].tolist() for column in columns), strict=True)
+        return list(map(" ".join, rows))
     points = np.array(list(map(ord, tokens)), "<u4")
     lines = np.stack([*(points[c] for c in columns), np.full(len(columns[0]), 10, "<u4")], axis=1)
     return lines.tobytes().decode("utf-32-le").split("\n")[:-1]

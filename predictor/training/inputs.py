@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..errors import PredictorError, TextFileError
-from ..files.reading import Finder, TextFile
+from ..files.reading import Finder
+from ..files.textfile import TextFile
 from ..text import units
 from .counted import is_counted
 from .formats import BY_SUFFIX
@@ -93,9 +94,12 @@ def gather(
 
 def _files(sources: Source | Iterable[Source], finder: Finder, sentences: Path) -> list[TextFile]:
     files: list[TextFile] = []
+    each: Iterable[object] = [sources]
+    if isinstance(sources, Iterable) and not isinstance(sources, str | bytes):
+        each = sources
     # The first line is blank, so that no sentence can look like a compressed file's magic number.
     with sentences.open("w", encoding="utf-8") as file:
-        for source in _each(sources):
+        for source in each:
             if isinstance(source, os.PathLike):
                 files += finder.find(source)
             elif not isinstance(source, str):
@@ -111,14 +115,8 @@ def _files(sources: Source | Iterable[Source], finder: Finder, sentences: Path) 
                         "a sentence holds a lone surrogate; decode its source strictly"
                     ) from error
     if sentences.stat().st_size:
-        files.append(TextFile(sentences, _SENTENCES, "utf-8"))
+        files.append(TextFile(sentences, _SENTENCES))
     return files
-
-
-def _each(sources: object) -> Iterable[object]:
-    if isinstance(sources, Iterable) and not isinstance(sources, str | bytes):
-        return sources
-    return [sources]
 
 
 def _format(file: TextFile, unit: str, counted: bool | None, field: str | None) -> str:

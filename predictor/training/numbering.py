@@ -28,12 +28,12 @@ class Numberer:
     def __init__(self, unit: str) -> None:
         self._unit = unit
         self._numbers: dict[str, int] = defaultdict(count().__next__)
-        self._counts = np.zeros(0, np.int64)  # of number n mid-sentence at 2n, opening at 2n + 1
+        self._counts = np.zeros(0, np.int64)  # slot 2n: token n mid-sentence; 2n + 1: opening one
         self._ids = np.zeros(0, np.int64)
         self._lines = 0
 
     def add(self, share: Share) -> Array:
-        """Gives a receipt, for `translation` to redeem after `finish`."""
+        """Returns the share's codes and their slots, to pass to `translation` after `finish`."""
         numbers = np.fromiter(map(self._numbers.__getitem__, share.tokens), np.int64)
         check_distinct(len(self._numbers))
         slots = 2 * numbers + share.opening
@@ -67,9 +67,9 @@ class Numberer:
         self._ids = ids[target].astype(np.min_scalar_type(len(counts)))
         return Numbering(tokens, counts)
 
-    def translation(self, receipt: Array) -> Array:
+    def translation(self, code_slots: Array) -> Array:
         """The id of each of a share's local codes."""
-        codes, slots = receipt
+        codes, slots = code_slots
         ids = np.full(int(codes.max(initial=LINE_END)) + 1, EOS_ID, self._ids.dtype)
         ids[codes] = self._ids[slots]
         return ids

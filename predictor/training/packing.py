@@ -18,7 +18,7 @@ from .sorting import Array, narrow, ranks, sort_order
 _LEVELS = 255
 _MAX_QUANTISED_COST = 16.0  # so that an ARPA file's −99 does not use up the 8 bits
 _DOUBLE_PRECISION_BELOW = 10_000  # a textbook-sized model keeps every digit
-_BEST_SHARE = 8  # a wide context stores the order of its best eighth
+_BEST_SHARE = 8  # a wide context stores the ranking of its likeliest eighth
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class PackedShard:
 
 @dataclass(frozen=True)
 class Description:
-    """What a model file says of itself."""
+    """The settings in a model file's header."""
 
     order: int
     unit: str
@@ -51,7 +51,7 @@ class Description:
     compact: bool = False
     unseen_weight: float = 0.0
     about: dict[str, Any] = field(default_factory=dict)
-    permissions: int = PUBLIC  # of the file, and so not in its header
+    permissions: int = PUBLIC  # set on the file itself, not stored in its header
 
 
 def section(array: Array) -> Section:
@@ -137,7 +137,7 @@ def write_model(
     writer.finish(header | {"ngrams": [len(costs), *ngrams.tolist()]})
 
 
-def deliver(
+def build_model(
     write: Callable[[BinaryIO], None], output: StrPath | None, permissions: int = PUBLIC
 ) -> Model:
     """The model that `write` produces: saved to `output` and mapped, or else held in memory."""
@@ -169,7 +169,7 @@ def _floats(values: Array) -> Array:
 
 
 def _quantise(values: Array) -> tuple[Array, float]:
-    """Even steps need no table, and keep the order of the values."""
+    """To 8 bits in equal steps, which need no look-up table and keep the values in order."""
     step = float(np.float32(values.max(initial=0) / _LEVELS)) or 1.0
     return np.rint(values / step).astype(np.uint8), step
 

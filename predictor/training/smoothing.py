@@ -19,10 +19,10 @@ _KATZ_FALLBACK = 0.5
 
 
 @dataclass(frozen=True)
-class Facts:
-    """What the whole text says about one order."""
+class Parameters:
+    """What a smoothing method needs for one order, besides the counts of one partition."""
 
-    tally: Array  # how many n-grams have each count
+    tally: Array  # the counts of counts: how many n-grams of the whole text have each count
     vocabulary: int  # how many tokens can follow a context
     k: float  # Laplace's pseudo-count
 
@@ -30,34 +30,34 @@ class Facts:
 Estimate = tuple[Array, Array]
 
 
-def kneser_ney(counts: Counts, lower: Array, facts: Facts) -> Estimate:
+def kneser_ney(counts: Counts, lower: Array, params: Parameters) -> Estimate:
     """Interpolated modified Kneser-Ney (Chen and Goodman 1998)."""
-    discounts = np.array([0, *_kneser_ney_discounts(facts.tally)])
+    discounts = np.array([0, *_kneser_ney_discounts(params.tally)])
     discounted = counts.adjusted - discounts[np.minimum(counts.adjusted, 3)]
     return _interpolate(counts, discounted, counts.totals, lower)
 
 
-def witten_bell(counts: Counts, lower: Array, facts: Facts) -> Estimate:
+def witten_bell(counts: Counts, lower: Array, params: Parameters) -> Estimate:
     return _interpolate(counts, counts.raw, counts.totals + counts.distinct, lower)
 
 
-def laplace(counts: Counts, lower: Array, facts: Facts) -> Estimate:
+def laplace(counts: Counts, lower: Array, params: Parameters) -> Estimate:
     """(c + k) / (c(context) + kV) is an interpolation with the uniform distribution."""
-    uniform = np.full(len(lower), 1 / facts.vocabulary)
-    return _interpolate(counts, counts.raw, counts.totals + facts.k * facts.vocabulary, uniform)
+    uniform = np.full(len(lower), 1 / params.vocabulary)
+    return _interpolate(counts, counts.raw, counts.totals + params.k * params.vocabulary, uniform)
 
 
-def mle(counts: Counts, lower: Array, facts: Facts) -> Estimate:
+def mle(counts: Counts, lower: Array, params: Parameters) -> Estimate:
     return counts.raw / counts.totals[counts.owners], np.zeros(len(counts.totals))
 
 
-def stupid_backoff(counts: Counts, lower: Array, facts: Facts) -> Estimate:
-    return mle(counts, lower, facts)[0], np.full(len(counts.totals), STUPID_BACKOFF)
+def stupid_backoff(counts: Counts, lower: Array, params: Parameters) -> Estimate:
+    return mle(counts, lower, params)[0], np.full(len(counts.totals), STUPID_BACKOFF)
 
 
-def katz(counts: Counts, lower: Array, facts: Facts) -> Estimate:
+def katz(counts: Counts, lower: Array, params: Parameters) -> Estimate:
     contexts, raw = len(counts.totals), counts.raw
-    discounted = raw - _good_turing_discounts(facts.tally)[np.minimum(raw, _GOOD_TURING_LIMIT + 1)]
+    discounted = raw - _good_turing_discounts(params.tally)[np.minimum(raw, _GOOD_TURING_LIMIT + 1)]
     frees_nothing = sums(counts.owners, discounted, contexts) >= counts.totals
     discounted = np.where(frees_nothing[counts.owners], raw - _KATZ_FALLBACK, discounted)
     probs = discounted / counts.totals[counts.owners]
@@ -79,7 +79,7 @@ def log10(values: Array) -> Array:
         return np.log10(values)
 
 
-METHODS: dict[str, Callable[[Counts, Array, Facts], Estimate]] = {
+METHODS: dict[str, Callable[[Counts, Array, Parameters], Estimate]] = {
     "kneser-ney": kneser_ney,
     "backoff": stupid_backoff,
     "katz": katz,
@@ -90,7 +90,7 @@ METHODS: dict[str, Callable[[Counts, Array, Facts], Estimate]] = {
 
 
 def _interpolate(counts: Counts, numerators: Array, denominators: Array, lower: Array) -> Estimate:
-    """All that the kept n-grams do not claim, the pruned ones' share included, goes down."""
+    """The lower order gets the mass that the kept n-grams leave, pruned n-grams' included."""
     weights = 1 - sums(counts.owners, numerators, len(denominators)) / denominators
     return numerators / denominators[counts.owners] + weights[counts.owners] * lower, weights
 

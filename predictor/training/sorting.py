@@ -1,11 +1,13 @@
 """Sorting and grouping rows of small integers, which is most of what training does."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import fields
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+T = TypeVar("T")
 Array = NDArray[Any]
 Columns = Sequence[Array] | Array
 _CHUNK = 1 << 15  # rows whose temporaries stay in the processor's cache
@@ -88,3 +90,10 @@ def ranks(sizes: Array) -> Array:
 def narrow(values: Array) -> Array:
     """Non-negative integers in the smallest type that holds them."""
     return values.astype(np.min_scalar_type(int(values.max(initial=0))))
+
+
+def concatenate_fields(parts: Sequence[T], axis: int = 0) -> T:
+    """Join dataclasses whose fields are all arrays, field by field."""
+    kind: Any = type(parts[0])
+    columns = ([getattr(part, field.name) for part in parts] for field in fields(kind))
+    return type(parts[0])(*(np.concatenate(column, axis) for column in columns))

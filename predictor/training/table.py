@@ -9,7 +9,7 @@ import numpy as np
 from ..files.atomic import StrPath
 from ..ngram.model import Model
 from ..ngram.vocabulary import FIRST_TEXT_ID
-from .packing import Description, Ngrams, PackedShard, deliver, pack_shard, write_model
+from .packing import Description, Ngrams, PackedShard, build_model, pack_shard, write_model
 from .smoothing import log10, normalise
 from .sorting import Array, group, narrow, sort_order
 from .windows import partition_starts
@@ -80,7 +80,7 @@ class Table:
         return table
 
     def stored(self, compact: bool, keep_counts: bool) -> "Table":
-        """To be compiled as `--compact` and `--keep-counts` ask, or else as it was."""
+        """The table with `--compact` and `--keep-counts` applied to its description."""
         if not compact:
             return self
         counted = self.about.counted_order if keep_counts else min(self.about.counted_order, 1)
@@ -95,12 +95,9 @@ class Table:
             probs, weights = normalise(level.prefixes, 10**given, probs[level.suffixes], len(probs))
             logprobs.append(log10(probs))
             backoffs.append(log10(weights))
-        return replace(
-            self,
-            logprobs=logprobs,
-            backoffs=[*backoffs, np.zeros(len(probs))],
-            listed=[np.ones(len(level), bool) for level in self.links],
-        )
+        backoffs.append(np.zeros(len(probs)))
+        listed = [np.ones(len(level), bool) for level in self.links]
+        return replace(self, logprobs=logprobs, backoffs=backoffs, listed=listed)
 
     def subset(self, keep: list[Array]) -> "Table":
         """`keep` must hold every unigram, and the shorter forms of all that it holds."""
@@ -131,7 +128,7 @@ class Table:
             counts = self.counts[0] if self.about.counted_order else None
             write_model(file, self.about, self.tokens, self.logprobs[0], counts, self._shards())
 
-        return deliver(write, output, self.about.permissions)
+        return build_model(write, output, self.about.permissions)
 
     def _shards(self) -> Iterator[PackedShard]:
         size = len(self.links[0])

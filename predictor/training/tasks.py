@@ -11,7 +11,7 @@ from ..ngram.vocabulary import BOS_ID, UNK_ID
 from . import counting
 from .counting import Counts, Rules, Statistics
 from .packing import Description, Ngrams, PackedShard, pack_shard
-from .smoothing import METHODS, Facts, log10
+from .smoothing import METHODS, Parameters, log10
 from .sorting import Array
 from .windows import Runs
 
@@ -51,26 +51,25 @@ def _slice(batch: counting.Batch, index: int, slices: int) -> counting.Batch:
 
 
 def estimate_partition(
-    job: Job, first: int, counted: Path, unigrams: Path, facts: list[Facts]
+    job: Job, first: int, counted: Path, unigrams: Path, params: list[Parameters]
 ) -> PackedShard:
     with counted.open("rb") as spill:
         orders: list[Counts] = pickle.load(spill)
     probs = np.load(unigrams, mmap_mode="r")
     estimated = []
-    for order_facts in facts[1:]:
+    for order_params in params[1:]:
         counts = orders.pop(0)
-        probs, weights = METHODS[job.about.smoothing](counts, probs[counts.suffixes], order_facts)
+        probs, weights = METHODS[job.about.smoothing](counts, probs[counts.suffixes], order_params)
         # Only `mle` keeps contexts without successors, and those may hold a pruned token.
         known = (counts.contexts < job.vocabulary).all(axis=1)
         owners = (np.cumsum(known) - 1)[counts.owners]
         contexts, backoffs = counts.contexts[known], log10(weights[known])
-        estimated.append(
-            Ngrams(contexts, backoffs, owners, counts.tokens, log10(probs), counts.raw)
-        )
+        ngrams = Ngrams(contexts, backoffs, owners, counts.tokens, log10(probs), counts.raw)
+        estimated.append(ngrams)
     return pack_shard(first, estimated, job.vocabulary, job.about)
 
 
-def estimate_unigrams(job: Job, raw: Array, adjusted: Array, facts: Facts) -> Array:
+def estimate_unigrams(job: Job, raw: Array, adjusted: Array, params: Parameters) -> Array:
     """Unigrams are one more order: a single context, with the uniform distribution below it."""
     seen = np.flatnonzero(adjusted[: job.vocabulary])
     counts = Counts(
@@ -83,8 +82,8 @@ def estimate_unigrams(job: Job, raw: Array, adjusted: Array, facts: Facts) -> Ar
         adjusted=adjusted[seen],
         suffixes=seen,
     )
-    uniform = 1 / facts.vocabulary
-    listed, weight = METHODS[job.about.smoothing](counts, np.full(len(seen), uniform), facts)
+    uniform = 1 / params.vocabulary
+    listed, weight = METHODS[job.about.smoothing](counts, np.full(len(seen), uniform), params)
     probs = np.zeros(job.vocabulary)
     probs[UNK_ID], probs[seen], probs[BOS_ID] = weight[0] * uniform, listed, 0
     return probs

@@ -3,7 +3,6 @@
 import math
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -22,9 +21,9 @@ from .counting import TALLIED, Rules, Statistics, tally
 from .executors import Executor
 from .inputs import FileReport, Input, Source, gather
 from .numbering import Numbering
-from .packing import Description, deliver, pack_shard, write_model
+from .packing import Description, build_model, pack_shard, write_model
 from .sizes import parse_size
-from .smoothing import METHODS, STUPID_BACKOFF, Facts, log10
+from .smoothing import METHODS, STUPID_BACKOFF, Parameters, log10
 from .sorting import Array
 
 _TEXT_PER_WORKER = 1 << 20  # bytes; for less, starting a worker costs more than it saves
@@ -83,18 +82,21 @@ def train(
     with corpus.spill_folder(temp_dir) as spill:
         finder = Finder(spill, encoding, exclude)
         inputs = gather(sources, finder, spill, unit, counted, field)
-        behind = finder.inputs
+        input_paths = finder.inputs
         if isinstance(vocabulary, os.PathLike):
             listed = Finder(spill, encoding)
             vocabulary = set(lines_of(listed.find(vocabulary, prefer_utf8=True)))
-            behind = behind + listed.inputs
-        check_not_input(output, behind)
+            input_paths = input_paths + listed.inputs
+        check_not_input(output, input_paths)
 
         def write(file: BinaryIO) -> None:
-            with (
-                corpus.spilling(temp_dir),  # else a full --temp-dir is blamed on the output
-                choose_executor(inputs, spill, budget, workers, scheduler, progress) as executor,
-            ):
+            if scheduler:
+                shared = [spill, *(each.file.path for each in inputs)]
+                pool = executors.cluster(scheduler, shared, progress)
+            else:
+                pool = executors.local(_worker_count(inputs, budget, workers), progress)
+            # Without `spilling`, a full --temp-dir would be blamed on the output.
+            with corpus.spilling(temp_dir), pool as executor:
                 parts, least = corpus.shares(inputs), rules.min_counts[0]
                 numbering, shares = corpus.encode(
                     parts, unit, spill, executor, finder.skip, least, vocabulary
@@ -109,26 +111,17 @@ def train(
                 )
                 _Run(job, spill, executor).write(file, numbering, shares, k)
 
-        model = deliver(write, output, permissions_of(behind))
+        model = build_model(write, output, permissions_of(input_paths))
     if report:
         report(FileReport.of(inputs, finder))
     return model
 
 
-def choose_executor(
-    inputs: list[Input],
-    spill: Path,
-    memory: int,
-    workers: int | None,
-    scheduler: str | None,
-    progress: bool,
-) -> AbstractContextManager[Executor]:
-    if scheduler:
-        return executors.cluster(scheduler, [spill, *(each.file.path for each in inputs)], progress)
+def _worker_count(inputs: list[Input], memory: int, workers: int | None) -> int:
     worthwhile = sum(each.likely_text_size for each in inputs) // _TEXT_PER_WORKER
     affordable = (memory - _PROCESS_BYTES) // _WORKER_BYTES
     wanted = workers or (min(worthwhile, executors.cores()) if worthwhile > 1 else 1)
-    return executors.local(max(1, min(wanted, affordable)), progress)
+    return max(1, min(wanted, affordable))
 
 
 class _Run:
@@ -151,20 +144,19 @@ class _Run:
                 predecessors[statistics.followers] += statistics.predecessors
             adjusted = predecessors if job.rules.adjust else adjusted
         tallies[0] = tally(adjusted)
-        facts = [Facts(counts, job.vocabulary - 1, k) for counts in tallies]
-        probs = tasks.estimate_unigrams(job, raw, adjusted, facts[0])
+        params = [Parameters(counts, job.vocabulary - 1, k) for counts in tallies]
+        probs = tasks.estimate_unigrams(job, raw, adjusted, params[0])
         np.save(unigrams := self.spill / "unigrams.npy", probs)
 
         shards: Iterable[Any] = [pack_shard(0, [], job.vocabulary, job.about)]
         if job.about.order > 1:
             work = [
-                (job, first, self.spill / f"counts{index}", unigrams, facts)
+                (job, first, self.spill / f"counts{index}", unigrams, params)
                 for index, first in enumerate(starts.tolist())
                 if first < job.vocabulary
             ]
-            shards = self.executor.run(
-                "compiling", tasks.estimate_partition, work, sizes[: len(work)]
-            )
+            sizes = sizes[: len(work)]
+            shards = self.executor.run("compiling", tasks.estimate_partition, work, sizes)
         counts = raw[: job.vocabulary].copy()
         counts[0] += raw[job.vocabulary :].sum()  # pruned tokens are unknown ones now
         write_model(file, job.about, text.tokens, log10(probs), counts, shards)

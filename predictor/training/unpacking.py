@@ -9,7 +9,7 @@ from ..ngram.model import Model
 from ..ngram.shard import BLOCK_BITS, Shard, Successors
 from ..ngram.vocabulary import BOS_ID, FIRST_SURROGATE, FIRST_TEXT_ID, SURROGATES
 from .packing import Description
-from .sorting import Array
+from .sorting import Array, concatenate_fields
 from .table import Rows, Table
 
 ModelSource = Model | StrPath
@@ -32,18 +32,13 @@ def _unpack(model: Model) -> Table:
     for shard in model.shards:
         for rows in _shard_rows(shard, model.order):
             parts[len(rows.grams) - 1].append(rows)
-    orders = [
-        Rows(*(np.concatenate([getattr(r, f.name) for r in part], axis=-1) for f in fields(Rows)))
-        for part in parts
-    ]
+    orders = [concatenate_fields(part, axis=-1) for part in parts]
     if any(rows.grams.max(initial=0) >= size for rows in orders):
         raise ValueError("a token is outside the vocabulary")
     about = Description(**{field.name: getattr(model, field.name) for field in fields(Description)})
     tokens = [str(token) for token in model.vocabulary][FIRST_TEXT_ID:]
     table = Table.from_rows(about, tokens, orders)
-    if model.smoothing in ("laplace", "backoff"):
-        table = _as_plain_backoff(table)
-    return table
+    return _as_plain_backoff(table) if model.smoothing in ("laplace", "backoff") else table
 
 
 def _values(successors: Successors) -> tuple[Array, Array]:

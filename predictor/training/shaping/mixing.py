@@ -41,11 +41,8 @@ def mix(
             raise PredictorError("give either weights or held-out text to fit them on, not both")
         weights = fit_weights(loaded, held_out)
     weights = [1.0] * len(loaded) if weights is None else weights
-    if (
-        len(weights) != len(loaded)
-        or not all(0 <= w < math.inf for w in weights)
-        or not any(weights)
-    ):
+    in_range = all(0 <= weight < math.inf for weight in weights)
+    if len(weights) != len(loaded) or not in_range or not any(weights):
         raise PredictorError(f"give {len(loaded)} weights, one a model, none negative, not all 0")
     table = interpolate([unpack(model) for model in loaded], weights)
     return table.stored(compact, keep_counts).compile(output)
@@ -124,9 +121,8 @@ def _load(models: Sequence[ModelSource]) -> list[Model]:
 
 
 def _known_probs(model: Model, sentence: str) -> list[float]:
-    return [
-        0.0 if token_id == UNK_ID else 10**logprob for token_id, logprob in model.scored(sentence)
-    ]
+    scored = model.scored(sentence)
+    return [0.0 if token_id == UNK_ID else 10**logprob for token_id, logprob in scored]
 
 
 def _evaluate(table: Table, links: list[Links], tokens: list[str]) -> Iterator[tuple[Array, Array]]:
@@ -142,25 +138,21 @@ def _evaluate(table: Table, links: list[Links], tokens: list[str]) -> Iterator[t
             own, contexts = table.links[k], places[level.prefixes]
             rows = np.flatnonzero(contexts >= 0)
             logprobs[rows] += table.backoffs[k - 1][contexts[rows]]
-            keys = np.append(
-                own.prefixes.astype(np.int64) * size + own.tokens, np.iinfo(np.int64).max
-            )
+            keys = own.prefixes.astype(np.int64) * size + own.tokens
+            keys = np.append(keys, np.iinfo(np.int64).max)
             wanted = contexts[rows] * size + ids[level.tokens[rows]]
             at = np.searchsorted(keys, wanted)
             found = keys[at] == wanted
             rows, at = rows[found], at[found]
             places = np.full(len(level), -1)
-            places[rows], logprobs[rows], counts[rows] = (
-                at,
-                table.logprobs[k][at],
-                table.counts[k][at],
-            )
+            places[rows] = at
+            logprobs[rows], counts[rows] = table.logprobs[k][at], table.counts[k][at]
         literal = literal[level.prefixes] & known[level.tokens]
         yield 10**logprobs * known[level.tokens], counts * literal
 
 
 def _credits(sources: list[tuple[Table, float]]) -> dict[str, Any]:
-    """A mixture owes what its parts owe."""
+    """The mixture's weights, with the licences and sources of all its parts."""
     abouts = [table.about.about for table, _ in sources]
     about: dict[str, Any] = {"weights": [round(share, 6) for _, share in sources]}
     if licences := dict.fromkeys(a["licence"] for a in abouts if "licence" in a):

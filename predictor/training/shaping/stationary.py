@@ -1,4 +1,4 @@
-"""How much a model uses each of its n-grams, when it runs as a Markov chain.
+"""The stationary distribution of a model run as a Markov chain: how often each n-gram is used.
 
 Kneser-Ney's lower orders are not frequencies, so the chain rule misjudges how common a context
 is, and they fit badly once the n-grams above them are pruned. Following the probability mass
@@ -20,15 +20,15 @@ _TINY = 1e-15  # keeps the ratio of two masses defined where both are 0
 
 
 @dataclass(frozen=True)
-class Traffic:
-    """Shares of all tokens. Each list has an array for each order, unigrams first."""
+class StationaryDistribution:
+    """The share of all tokens at which each n-gram plays each role. One array for each order."""
 
     visits: list[Array]  # where the n-gram is the longest context that the model has
-    consulted: list[Array]  # where it is asked as a context, first or by falling back
+    consulted: list[Array]  # where it is the context, directly or after backing off
     emitted: list[Array]  # where it supplies the token's probability
 
 
-def stationary(table: Table) -> Traffic:
+def stationary(table: Table) -> StationaryDistribution:
     probs, weights = _linear(table)
     visits = [np.zeros(len(level)) for level in table.links]
     visits[0] = probs[0] / probs[0].sum()
@@ -43,17 +43,17 @@ def stationary(table: Table) -> Traffic:
     return _step(table.links, probs, weights, visits)
 
 
-def refit(table: Table, traffic: Traffic, keep: list[Array]) -> Table:
-    """The kept n-grams, with probabilities that carry the traffic of the dropped ones too."""
-    visits = _handed_down(table.links, traffic.visits, keep)
-    wanted = _handed_down(table.links, traffic.emitted, keep)
+def refit(table: Table, distribution: StationaryDistribution, keep: list[Array]) -> Table:
+    """The kept n-grams, with probabilities that also cover the mass of the dropped ones."""
+    visits = _moved_to_suffixes(table.links, distribution.visits, keep)
+    wanted = _moved_to_suffixes(table.links, distribution.emitted, keep)
     table = table.subset(keep).normalised()
     links = table.links
-    wanted_passed = _passed_down(links, visits, wanted)
+    wanted_passed = _backoff_mass(links, visits, wanted)
     for _ in range(_REFITTING_ROUNDS):
         probs, weights = _linear(table)
         emitted = _step(links, probs, weights, visits).emitted
-        passed = _passed_down(links, visits, emitted)
+        passed = _backoff_mass(links, visits, emitted)
         logprobs = []
         for k, level in enumerate(links):
             scaled = probs[k] * _ratio(wanted[k], emitted[k])
@@ -78,7 +78,7 @@ def _linear(table: Table) -> tuple[list[Array], list[Array]]:
 
 def _step(
     links: list[Links], probs: list[Array], weights: list[Array], visits: list[Array]
-) -> Traffic:
+) -> StationaryDistribution:
     consulted = [visits[-1]]
     emitted: list[Array] = []
     shadowed: Array | float = 0.0  # mass that reaches a context, but found the token further up
@@ -89,20 +89,19 @@ def _step(
         emitted.insert(0, probs[k] * (consulted[0][level.prefixes] - shadowed).clip(min=0))
         shadowed = sums(level.suffixes, (consulted[0] * weights[k - 1])[level.prefixes], below)
     emitted.insert(0, probs[0] * np.maximum(consulted[0] @ weights[0] - shadowed, 0))
-    return Traffic(visits, consulted, emitted)
+    return StationaryDistribution(visits, consulted, emitted)
 
 
-def _handed_down(links: list[Links], masses: list[Array], keep: list[Array]) -> list[Array]:
+def _moved_to_suffixes(links: list[Links], masses: list[Array], keep: list[Array]) -> list[Array]:
     """Each dropped n-gram's mass goes to its longest kept suffix."""
     masses = [*masses]
     for k in reversed(range(1, len(links))):
-        masses[k - 1] = masses[k - 1] + sums(
-            links[k].suffixes, masses[k] * ~keep[k], len(keep[k - 1])
-        )
+        dropped = masses[k] * ~keep[k]
+        masses[k - 1] = masses[k - 1] + sums(links[k].suffixes, dropped, len(keep[k - 1]))
     return [mass[kept] for mass, kept in zip(masses, keep, strict=True)]
 
 
-def _passed_down(links: list[Links], visits: list[Array], emitted: list[Array]) -> list[Array]:
+def _backoff_mass(links: list[Links], visits: list[Array], emitted: list[Array]) -> list[Array]:
     """For each context, the mass that it leaves to shorter ones."""
     passed = [visits[-1]]
     for k in reversed(range(1, len(links))):

@@ -8,7 +8,7 @@ import time
 from typing import NamedTuple
 
 HALF_LIFE_DAYS = 120
-FADED = 0.01  # of a use, which is what remains of one after 800 days
+FADED = 0.01  # a fact with fewer uses is dropped; one use fades to this in 800 days
 _EPOCH = 20_454  # 2026-01-01, in days since 1970
 _LONGEST_STEP = 7  # days; a date further ahead may come from a wrong clock
 _DATES_KEPT = 32  # so that clocks that disagree, or jump back, count no date twice

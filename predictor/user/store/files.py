@@ -15,7 +15,7 @@ from .tables import Store
 
 T = TypeVar("T")
 _NO_LOG = "immutable=1"  # or SQLite would try to make a log, even for a reader
-_PARTS = ("-wal", "-shm", "-journal", "")  # the main file last: a new one must not meet an old log
+_PARTS = ("-wal", "-shm", "-journal", "")  # the main file last, or a new one could use an old log
 _PRIVATE = 0o600
 _RETRY_SECONDS = 0.005
 # A quota, a limit on file size, or no room for the log's index shows as one of the last two.
@@ -41,7 +41,7 @@ class Snapshot(Store):
     def is_outdated(self) -> bool:
         """Whether the store has changed, or can be opened again."""
         try:
-            with _alone(self.path):
+            with _open_lock(self.path):
                 _connect(self.path)[0].close()
         except (sqlite3.Error, OSError):
             return _modified(self.path) != self._modified
@@ -49,7 +49,7 @@ class Snapshot(Store):
 
 
 class Identity(NamedTuple):
-    """A connection is good for as long as this stays the same."""
+    """Which file is at the path. When this changes, the store must be opened again."""
 
     inode: int | None
     writable: bool
@@ -88,27 +88,27 @@ def uri(path: PurePath, options: str) -> str:
 def open_store(
     path: Path, wait_seconds: float, damaged: Identity | None = None
 ) -> tuple[Store, Identity]:
-    """Creates a missing file, and sets aside one that is damaged or is still the `damaged` one."""
-    return _patiently(lambda: _open(path, damaged), wait_seconds)
+    """Creates a missing file. Renames one that proves damaged, or that the caller found so."""
+    return _retry_while_busy(lambda: _open(path, damaged), wait_seconds)
 
 
 def replace_with_empty(path: Path, wait_seconds: float) -> None:
     """Unlike deleting rows, this needs no room. Other processes notice the new file."""
 
     def replace() -> None:
-        with _alone(path), _unless_in_use("it cannot be deleted"):
+        with _open_lock(path), _in_use_errors("it cannot be deleted"):
             for suffix in _PARTS:
                 Path(f"{path}{suffix}").unlink(missing_ok=True)
             _create(path)
 
-    _patiently(replace, wait_seconds)
+    _retry_while_busy(replace, wait_seconds)
 
 
 def set_aside_files(path: Path) -> list[Path]:
     return sorted(f for f in path.parent.iterdir() if f.name.startswith(f"{path.name}.damaged-"))
 
 
-def _patiently(attempt: Callable[[], T], wait_seconds: float) -> T:
+def _retry_while_busy(attempt: Callable[[], T], wait_seconds: float) -> T:
     deadline = time.monotonic() + wait_seconds
     while True:
         try:
@@ -123,7 +123,7 @@ def _open(path: Path, damaged: Identity | None) -> tuple[Store, Identity]:
     if not (identity := identify(path)).writable:
         return Store(path, _database(path, "mode=ro" if _has_log(path) else _NO_LOG)), identity
     path.parent.mkdir(0o700, parents=True, exist_ok=True)
-    with _alone(path):
+    with _open_lock(path):
         if identify(path) != damaged:
             try:
                 return _connect_or_copy(path)
@@ -135,7 +135,7 @@ def _open(path: Path, damaged: Identity | None) -> tuple[Store, Identity]:
 
 
 @contextmanager
-def _alone(path: Path) -> Iterator[None]:
+def _open_lock(path: Path) -> Iterator[None]:
     """One process at a time opens the store, or one could set aside what another just made.
 
     An empty database serves as a lock that works on every system and dies with its holder.
@@ -180,9 +180,8 @@ def _memory_copy(path: Path) -> sqlite3.Connection:
     if path.exists() and path.stat().st_size:
         with closing(_database(path, "mode=rw" if _has_log(path) else _NO_LOG)) as db:
             db.execute("PRAGMA locking_mode = EXCLUSIVE")  # keeps the log's index in memory
-            db.execute(
-                "SELECT count(*) FROM sqlite_master"
-            )  # `backup` would wait on a lock for ever
+            # This read fails if the store is locked, where `backup` would wait for ever.
+            db.execute("SELECT count(*) FROM sqlite_master")
             db.backup(copy)
     return copy
 
@@ -204,7 +203,7 @@ def _create(path: Path) -> None:
 def _set_aside(path: Path) -> None:
     aside = path.with_name(f"{path.name}.damaged-{os.urandom(3).hex()}")
     for suffix in _PARTS:
-        with suppress(FileNotFoundError), _unless_in_use("it is damaged, and cannot be renamed"):
+        with suppress(FileNotFoundError), _in_use_errors("it is damaged, and cannot be renamed"):
             Path(f"{path}{suffix}").replace(f"{aside}{suffix}").chmod(_PRIVATE)
     warnings.warn(
         f"{path} was damaged; it is kept as {aside.name}, and learning starts afresh", stacklevel=2
@@ -212,7 +211,7 @@ def _set_aside(path: Path) -> None:
 
 
 @contextmanager
-def _unless_in_use(failure: str) -> Iterator[None]:
+def _in_use_errors(failure: str) -> Iterator[None]:
     try:
         yield
     except PermissionError as error:

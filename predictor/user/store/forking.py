@@ -13,7 +13,7 @@ class Watcher(Protocol):
 
 
 _watchers: WeakSet[Watcher] = WeakSet()
-_told: list[Watcher] = []
+_notified: list[Watcher] = []
 _lock = threading.RLock()  # held throughout a fork
 _first_process = os.getpid()
 
@@ -34,13 +34,13 @@ def _before() -> None:
     _lock.acquire()
     for watcher in [*_watchers]:
         watcher.before_fork()
-        _told.append(watcher)
+        _notified.append(watcher)
 
 
 def _after(in_child: bool) -> None:
     try:
-        while _told:
-            _told.pop().after_fork(in_child)
+        while _notified:
+            _notified.pop().after_fork(in_child)
     finally:
         _lock.release()
 

@@ -21,7 +21,7 @@ _STEPS = 10**9  # to a day: coarser than rounding errors, and too fine to match 
 
 
 class LegacyWeights:
-    """Made from how many facts have each weight."""
+    """Converts old weights to uses. `counts` says how many facts have each weight."""
 
     def __init__(self, counts: Mapping[float, int]) -> None:
         self._starts: list[int] = []
@@ -67,5 +67,5 @@ def _days(weight: float) -> float:
 
 
 def _fraction(weight: float) -> int:
-    """The same for a number of uses as for their weight on any one date."""
+    """The fractional part of `_days`. It depends on the number of uses, not on their date."""
     return round(_days(weight) % 1 * _STEPS) % _STEPS

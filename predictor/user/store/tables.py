@@ -34,7 +34,6 @@ _SETTINGS = (
 _KEY = ", ".join(f"json_extract(value, '$[{n}]')" for n in range(3))
 _WEIGHTS = ", ".join(f"json_extract(value, '$[{n}]')" for n in (3, 4))
 _LISTED = f"(topic, detail, text) IN (SELECT {_KEY} FROM json_each(?))"
-_UNIT = "(SELECT unit FROM decay)"
 _RAISE_TOTALS = f"""UPDATE facts SET weight = max(weight, (
     SELECT CASE facts.detail WHEN '{TERM}' THEN coalesce(max(weight), 0) ELSE total(weight) END
     FROM facts AS part WHERE part.topic BETWEEN facts.detail
@@ -99,7 +98,7 @@ class Store:
         return [text for (text,) in self._db.execute("SELECT text FROM blocked ORDER BY text")]
 
     def facts(self, kind: str = "") -> Iterator[tuple[Fact, Weights]]:
-        """Those whose topic starts so."""
+        """The facts whose topic starts with `kind`."""
         return self._select("topic >= ? AND topic < ?", kind, kind + "\U0010ffff")
 
     def look_up(self, facts: Iterable[Fact]) -> Iterator[tuple[Fact, Weights]]:
@@ -170,7 +169,7 @@ class Store:
             busy, pages, _ = self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
             if not busy:
                 return
-            if pages >= 0:  # it waited in vain; -1 is another checkpoint, which it does not await
+            if pages >= 0:  # a reader outlasted the timeout; -1 means another checkpoint is running
                 break
             time.sleep(0.1)
         raise sqlite3.OperationalError("old text stays in its log while another program reads it")
@@ -186,10 +185,8 @@ class Store:
         return ((Fact(*row[:3]), row[3:]) for row in self._db.execute(query, values))
 
     def _delete_faded(self, condition: str, *values: str) -> None:
-        self._db.execute(
-            f"DELETE FROM facts WHERE {self._uses()} < {FADED} AND NOT pinned AND {condition}",
-            values,
-        )
+        faded = f"{self._uses()} < {FADED} AND NOT pinned"
+        self._db.execute(f"DELETE FROM facts WHERE {faded} AND {condition}", values)
 
     def _upsert(self, facts: Iterable[tuple[Fact, Weights]], weight: str) -> None:
         unit = self._decay().unit
@@ -209,9 +206,8 @@ class Store:
     def _count_today(self) -> None:
         before = self._decay()
         if (now := before.after_use_on(today())) != before:
-            self._db.execute(
-                "UPDATE decay SET unit = ?, dates = ?", (now.unit, json.dumps(now.dates))
-            )
+            values = now.unit, json.dumps(now.dates)
+            self._db.execute("UPDATE decay SET unit = ?, dates = ?", values)
 
     def _finds_decay(self) -> bool:
         query = "SELECT 1 FROM sqlite_master WHERE name = 'decay'"
@@ -221,7 +217,7 @@ class Store:
     def _uses(self) -> str:
         """SQL for a row's uses. The table `decay` is missing until the store is first changed."""
         if self._finds_decay():
-            return f"weight / {_UNIT}"
+            return "weight / (SELECT unit FROM decay)"
         if (version := self.version()) != self._legacy_version:
             query = "SELECT weight, count(*) FROM facts WHERE weight AND topic != ? GROUP BY weight"
             self._legacy = LegacyWeights(dict(self._db.execute(query, (TOTAL,))))

@@ -6,9 +6,8 @@ from urllib.parse import unquote
 
 from ...errors import PredictorError
 from ...files.printable import UNPRINTABLE
-from ..facts import AFTER, PICK, SHORTCUT, TERM, TOTAL, WORD, Fact
+from ..facts import AFTER, PICK, SHORTCUT, TERM, TOTAL, WORD, Fact, check_entry
 from ..store.tables import Store, Weights
-from ..teacher import check_entry
 
 _TITLE, _FORMAT = "# predictor user data format ", "1"
 _BLOCKED = "blocked"
@@ -38,19 +37,20 @@ def is_backup(first_line: str) -> bool:
     return title.startswith(_TITLE)
 
 
-def parse(line: str) -> str | tuple[Fact, Weights]:
-    """A blocked text, or a fact."""
+def restore(store: Store, line: str) -> list[tuple[Fact, Weights]]:
+    """The line's fact, for the caller to merge. A blocked text is stored at once."""
     try:
         topic, detail, text, *numbers = map(_unescaped, line.rstrip("\t ").split("\t"))
         if topic == _BLOCKED:
-            return check_entry(text)
+            store.block(check_entry(text))
+            return []
         uses, pinned = (float(number.replace(",", ".")) for number in numbers)
     except ValueError:
         raise PredictorError("expected a topic, a detail, a text and two numbers") from None
     fact = Fact(topic, detail, text)
     if not (0 <= uses < _MAX_USES and 0 <= pinned < _MAX_USES and _is_possible(fact)):
         raise PredictorError("this is not something that predictor learns")
-    return fact, (uses, pinned)
+    return [(fact, (uses, pinned))]
 
 
 def _is_possible(fact: Fact) -> bool:

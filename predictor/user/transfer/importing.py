@@ -9,15 +9,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
-from typing import Protocol
 
 from ...errors import PredictorError
 from ...files.atomic import PRIVATE, StrPath, check_not_input, replacing
-from ..facts import SHORTCUT, TERM, WORD, Fact, total_fact
-from ..shortcuts import weight_at
+from ..entries import EntryReader
+from ..facts import ADDED_USES, SHORTCUT, TERM, WORD, Fact, shortcut_weight, total_fact
 from ..store.history import History
 from ..store.tables import Store, Weights
-from ..teacher import ADDED_USES
 from . import backup
 from .columns import Row
 from .dictionaries import Header, dictionary_lines, entries, read_header
@@ -34,16 +32,6 @@ _BATCH = 20_000  # facts in memory at a time
 Weighted = tuple[Fact, Weights]
 
 
-class Language(Protocol):
-    """What importing needs to know of words and readings."""
-
-    def imported(self, text: str, code: str) -> Fact: ...
-    def shortcut(self, text: str, keys: str) -> Fact: ...
-    def picks(self, fact: Fact) -> list[Fact]: ...
-    def knows(self, fact: Fact) -> bool: ...
-    def is_pinyin(self, keys: str) -> bool: ...
-
-
 @dataclass(frozen=True)
 class ImportReport:
     imported: int  # entries
@@ -52,9 +40,9 @@ class ImportReport:
 
 
 def import_file(
-    history: History, path: StrPath, encoding: str | None, language: Language
+    history: History, path: StrPath, encoding: str | None, reader: EntryReader
 ) -> ImportReport:
-    """All or nothing. An interruption that came too late to be sure of carries a note."""
+    """All or nothing. An interruption during the commit gets a note that it may have succeeded."""
     lines = dictionary_lines(path, encoding)
     is_backup = bool(lines) and backup.is_backup(lines[0])
     header = Header() if is_backup else read_header(lines, Path(path).name)
@@ -63,9 +51,9 @@ def import_file(
     def write(store: Store) -> ImportReport:
         nonlocal committing
         if is_backup:
-            report = _merge(store, entries(lines), lambda line: _restore(store, line))
+            report = _merge(store, entries(lines), lambda line: backup.restore(store, line))
         else:
-            dictionary = _Dictionary(language, header, lines)
+            dictionary = _Dictionary(reader, header, lines)
             report = _merge(store, entries(lines, header.length), dictionary.add, dictionary.rest())
             report = ImportReport(report.imported, dictionary.known, report.skipped)
         committing = True
@@ -123,21 +111,13 @@ def _merge(
     return ImportReport(imported, 0, tuple(skipped))
 
 
-def _restore(store: Store, line: str) -> list[Weighted]:
-    parsed = backup.parse(line)
-    if isinstance(parsed, str):
-        store.block(parsed)
-        return []
-    return [parsed]
-
-
 class _Dictionary:
     """Turns entries into facts. The models already rank the words of a general dictionary better
     than its weights could, so those are left out; new words get a small weight that never fades.
     """
 
-    def __init__(self, language: Language, header: Header, lines: Sequence[str]) -> None:
-        self._language, self._header = language, header
+    def __init__(self, reader: EntryReader, header: Header, lines: Sequence[str]) -> None:
+        self._reader, self._header = reader, header
         size = len([*islice(entries(lines, header.length), _PERSONAL_LIST + 1)])
         self._general = size > _PERSONAL_LIST
         self._pinned = _GENERAL_USE if self._general else min(1, _PERSONAL_USES / max(size, 1))
@@ -147,7 +127,7 @@ class _Dictionary:
         self.known = 0
 
     def add(self, entry: str) -> list[Weighted]:
-        language, header = self._language, self._header
+        reader, header = self._reader, self._header
         row = header.row(entry)
         uses = row.weight if header.has_uses else 0
         if uses < 0:
@@ -155,12 +135,12 @@ class _Dictionary:
         if uses > _MAX_COUNT:
             raise PredictorError("the count is too large")
         if row.position:
-            fact = language.shortcut(row.text, row.code)
+            fact = reader.shortcut(row.text, row.code)
         else:
-            fact = language.imported(row.text, row.code)
+            fact = reader.imported(row.text, row.code)
         if header.has_shortcuts and row.code and fact.topic.startswith(WORD):
             # Rime's way to have Amazon among the candidates for the keys amazon.
-            fact = language.shortcut(row.text, fact.detail)
+            fact = reader.shortcut(row.text, fact.detail)
         if fact.topic == SHORTCUT:
             if not (row.position or header.has_shortcuts):
                 self._check_keys(fact)
@@ -172,8 +152,8 @@ class _Dictionary:
             self._uses[total_fact(kind)] += uses
         if header.has_shortcuts and row.code and kind == TERM and not self._general:
             # Its keys are its reading, and the user expects it first for them.
-            return [(each, (0, ADDED_USES)) for each in (fact, *language.picks(fact))]
-        if (self._general or len(fact.text) == 1) and language.knows(fact):
+            return [(each, (0, ADDED_USES)) for each in (fact, *reader.picks(fact))]
+        if (self._general or len(fact.text) == 1) and reader.knows(fact):
             self.known += not uses
             return []
         self._new[kind] += 1
@@ -189,12 +169,12 @@ class _Dictionary:
             position = 0
             for row in sorted(rows, key=lambda row: (row.position or 1, -row.weight)):
                 position = max(position + 1, row.position or 1)
-                yield Fact(SHORTCUT, keys, row.text), (0, weight_at(position))
+                yield Fact(SHORTCUT, keys, row.text), (0, shortcut_weight(position))
 
     def _check_keys(self, shortcut: Fact) -> None:
-        """Nothing says that the file holds shortcuts, so these may be a slip or another code."""
+        """Outside a file of shortcuts, short keys may be a mistyped reading or a shape code."""
         keys = shortcut.detail
-        if len(keys) <= _SHORT_KEYS and (self._general or self._language.is_pinyin(keys)):
+        if len(keys) <= _SHORT_KEYS and (self._general or self._reader.is_pinyin(keys)):
             raise PredictorError(
                 f"give a reading of {len(shortcut.text)} pinyin syllable(s); or, for a shortcut "
                 "that goes before the words with these keys, write keys,1=text"
