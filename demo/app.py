@@ -2,13 +2,13 @@
 
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from statistics import median
 
 from prompt_toolkit import Application
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.formatted_text import StyleAndTextTuples
-from prompt_toolkit.key_binding import DynamicKeyBindings, KeyBindingsBase, merge_key_bindings
+from prompt_toolkit.key_binding import KeyBindingsBase, merge_key_bindings
 from prompt_toolkit.layout import (
     ConditionalContainer,
     Container,
@@ -21,12 +21,11 @@ from prompt_toolkit.layout import (
 )
 from prompt_toolkit.output import Output
 
-from predictor import PredictorError
-from predictor.editors.prompt import key_table, printable
+from predictor import Predictor, PredictorError
+from predictor.editors.prompt import InputMethod, printable
 
 from . import chrome
-from .editing import editing_keys
-from .modes import Loaders, Modes
+from .editing import editing_keys, key_table
 from .sheet import Sheet
 from .view import View
 from .why import explanation
@@ -44,22 +43,24 @@ class Demo:
 
     def __init__(
         self,
-        loaders: Loaders,
+        predictors: Mapping[str, Predictor],
         text: str = "",
         save: Callable[[str], str] | None = None,
         output: Output | None = None,
     ) -> None:
+        self._names = {predictor: name for name, predictor in predictors.items()}
         self._save = save
         self._notice = ""
         self._panel: Callable[[], Rows] | None = None
         self._times: deque[float] = deque(maxlen=_TIMED_KEYS)
         self._key_began = 0.0
-        self.sheet = Sheet(text, before_moving=lambda: self.modes.finish(pause=True))
-        self.modes: Modes = Modes(loaders, self.sheet.buffer, self.notify)
-        self._view = View(self.sheet, self.modes)
-        self._frame = FloatContainer(self._body(), [self.modes.current.floating_bar(False)])
+        self.sheet = Sheet(text, before_moving=lambda: self.method.finish(pause=True))
+        self.method: InputMethod = InputMethod(
+            [*self._names], self.sheet.buffer, active=True, notify=self.notify
+        )
+        self._view = View(self.sheet, self.method)
         self.app: Application[bool] = Application(
-            Layout(self._frame),
+            Layout(FloatContainer(self._body(), [self.method.floating_bar(False)])),
             chrome.STYLE,
             full_screen=True,
             output=output,
@@ -77,7 +78,9 @@ class Demo:
             return False
 
     def close(self) -> None:
-        self.modes.close()
+        self.method.finish()
+        for predictor in self._names:
+            predictor.close()
 
     def notify(self, message: str) -> None:
         """Show a message until the next key. Any thread may call this."""
@@ -86,8 +89,7 @@ class Demo:
 
     def _body(self) -> Container:
         def predictions() -> Rows:
-            method = self.modes.current
-            return [[] if method.composing else method.bar(self._width)]
+            return [[] if self.method.composing else self.method.bar(self._width)]
 
         def panel() -> Rows:
             return [[], *self._panel()] if self._panel else []
@@ -96,8 +98,10 @@ class Demo:
             seconds = median(self._times) if self._times else None
             return [
                 [("class:rule", "─" * self._width)],
-                chrome.status(self.modes, seconds, self._width),
-                chrome.hints(self.modes, self._save is not None, self._width),
+                chrome.status(
+                    self.method, self._names[self.method.context.predictor], seconds, self._width
+                ),
+                chrome.hints(self.method, self._save is not None, self._width),
             ]
 
         notice = FormattedTextControl(lambda: [("class:notice", self._notice)])
@@ -123,7 +127,6 @@ class Demo:
 
     def _keys(self) -> KeyBindingsBase:
         commands = {
-            "c-t c-space": self._switch,
             "f1": lambda: self._toggle(chrome.help_rows),
             "f2": lambda: self._toggle(self._why),
             "c-s": self._save_now,
@@ -133,18 +136,14 @@ class Demo:
         }
         return merge_key_bindings(
             [
-                editing_keys(self.sheet, self._view, self.modes),
-                DynamicKeyBindings(lambda: self.modes.current.key_bindings),
+                editing_keys(self.sheet, self._view, self.method),
+                self.method.key_bindings,
                 key_table(commands, eager=True),
             ]
         )
 
-    def _switch(self) -> None:
-        self.modes.switch()
-        self._frame.floats = [self.modes.current.floating_bar(False)]
-
     def _why(self) -> Rows:
-        return explanation(self.modes.current, self._width)
+        return explanation(self.method, self._width)
 
     def _toggle(self, panel: Callable[[], Rows]) -> None:
         self._panel = None if self._panel == panel else panel
@@ -153,7 +152,7 @@ class Demo:
         if self._save is None:
             self.notify("No file was named, so the text is printed when you leave.")
             return
-        self.modes.finish(pause=True)
+        self.method.finish(pause=True)
         try:
             self.notify(self._save(self.sheet.text))
         except PredictorError as error:
@@ -165,8 +164,7 @@ class Demo:
 
     def _after_key(self) -> None:
         self.sheet.after_key()
-        # Suggestions are worked out on demand. Ask now, so that the time shown includes them.
-        _ = self.modes.current.chosen, self.modes.current.inline()
+        _ = self.method.update  # so that the time shown includes catching up with an edit
         self._times.append(time.perf_counter() - self._key_began)
 
 

@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.styles import Style
 
-from predictor.editors.prompt import cells, clipped, printable
-
-from .modes import Modes
+from predictor.editors.prompt import InputMethod, cells, clipped, printable
 
 # Text keeps the terminal's own colours. The rest is of middle brightness, or sets both colours.
 STYLE = Style.from_dict(
@@ -44,14 +42,15 @@ def help_rows() -> list[StyleAndTextTuples]:
     return [[("class:key", f"{keys:14}"), ("", effect)] for keys, effect in HELP]
 
 
-def status(modes: Modes, seconds_per_key: float | None, width: int) -> StyleAndTextTuples:
-    method = modes.current
-    model, saved = method.predictor.model, modes.keys_saved
+def status(
+    method: InputMethod, name: str, seconds_per_key: float | None, width: int
+) -> StyleAndTextTuples:
+    predictor, saved = method.context.predictor, method.context.keys_saved
     badge = ("class:badge.pinyin", " 中 ") if method.converts else ("class:badge", " Aa ")
-    name = clipped(printable(modes.name), max(5, width - 38))
+    name = clipped(printable(name), max(5, width - 38))
     time = "–" if seconds_per_key is None else f"{seconds_per_key * 1e3:.1f}"
-    learning = "learning" if method.predictor.learns else "not learning"
-    kind = f"{model.unit} {model.order}-gram"
+    learning = "learning" if predictor.learns else "not learning"
+    kind = f"{predictor.model.unit} {predictor.model.order}-gram"
     wordings = [
         f" {name} {kind} · {time} ms/key · {saved} keys saved · {learning}",
         f" {name} · {time} ms · {saved} saved · {learning}",
@@ -61,15 +60,14 @@ def status(modes: Modes, seconds_per_key: float | None, width: int) -> StyleAndT
     return [badge, ("", next((w for w in wordings if cells(w) <= room), wordings[-1]))]
 
 
-def hints(modes: Modes, saves: bool, width: int) -> StyleAndTextTuples:
+def hints(method: InputMethod, saves: bool, width: int) -> StyleAndTextTuples:
     """The keys that matter just now, the most needed first."""
-    method = modes.current
     if method.composing:
         keys = [("Space", "pick"), ("- =", "page"), ("Enter", "letters"), ("Esc", "cancel")]
         return _as_many_as_fit([*keys, ("F8", "forget"), ("F2", "why")], width)
     keys = [("Tab", "take"), ("^D", "save, leave" if saves else "done"), ("F1", "help")]
-    keys += [("^T", "中/Aa")] if modes.can_switch else []
-    keys += [("F2", "why"), ("→", "grey text") if method.ghost else ("Alt-1…9", "others")]
+    keys += [("^T", "中/Aa")] if method.takes("switch") else []
+    keys += [("F2", "why"), ("→", "grey text") if method.update.ghost else ("Alt-1…9", "others")]
     return _as_many_as_fit(keys, width)
 
 

@@ -1,15 +1,26 @@
 """The keys of a plain text editor."""
 
+from collections.abc import Callable, Mapping
+from functools import partial
+
 from prompt_toolkit.key_binding import KeyBindings
 
-from predictor.editors.prompt import key_table
+from predictor.editors.prompt import InputMethod
 
-from .modes import Modes
 from .sheet import Sheet
 from .view import View
 
 
-def editing_keys(sheet: Sheet, view: View, modes: Modes) -> KeyBindings:
+def key_table(actions: Mapping[str, Callable[[], object]], eager: bool = False) -> KeyBindings:
+    """Bindings from names such as "left c-b escape+b": alternatives, with + inside a sequence."""
+    keys = KeyBindings()
+    for names, action in actions.items():
+        for name in names.split():
+            keys.add(*name.split("+"), eager=eager)(partial(lambda act, _: act() and None, action))
+    return keys
+
+
+def editing_keys(sheet: Sheet, view: View, method: InputMethod) -> KeyBindings:
     buffer = sheet.buffer
 
     def move(offset: int) -> None:
@@ -30,7 +41,8 @@ def editing_keys(sheet: Sheet, view: View, modes: Modes) -> KeyBindings:
 
     return key_table(
         {
-            "enter c-j": lambda: modes.current.type("\n"),
+            "enter c-j": lambda: method.type("\n"),
+            "tab": lambda: method.type("\t"),
             "backspace": buffer.delete_before_cursor,
             "delete": buffer.delete,
             "c-w escape+backspace": lambda: buffer.delete_before_cursor(-word_start()),

@@ -3,10 +3,8 @@
 ;;; Commentary:
 
 ;; Try it with `emacs -l demo/emacs.el notes.txt', then M-x predictor-mode.
-;; docs/editors.md lists the keys.
-;;
-;; Eglot starts the server and keeps it told of edits.  Its own completion is not used: it expects
-;; a candidate to begin with the text that it replaces, and never runs an item's command.
+;; Eglot starts the server and keeps it told of edits.  This file only forwards keys and draws;
+;; docs/editors.md has the rest.
 
 ;;; Code:
 
@@ -15,120 +13,79 @@
 (defvar predictor-command '("predictor" "lsp")
   "The language server's command line.")
 
-(defconst predictor--page 9)
+(defconst predictor--names
+  '(("RET" . "enter") ("DEL" . "backspace") ("TAB" . "tab") ("<backtab>" . "s-tab")
+    ("C-g" . "escape") ("<deletechar>" . "delete") ("C-d" . "delete") ("C-/" . "c-z")
+    ("<prior>" . "pageup") ("<next>" . "pagedown")
+    ("C-t" . "other") ("C-SPC" . "other"))  ; these two keep their usual work
+  "The server's names for keys, where they are not Emacs's in lower case.")
 
-(defvar-local predictor--items nil
-  "The candidates for what was just typed, from the page on show onwards.")
+(defvar-local predictor--overlay nil
+  "The preedit or ghost text.")
 
-(defvar-local predictor--skipped 0
-  "How many candidates the earlier pages hold.")
+(defvar-local predictor--update nil
+  "The server's answer to the command that is running.")
 
 (defun predictor--request (method params)
   "Send METHOD with PARAMS, after any edits that Eglot is holding back."
   (eglot--signal-textDocument/didChange)
   (jsonrpc-request (eglot-current-server) method params))
 
-(defun predictor--execute (command &rest arguments)
-  (predictor--request :workspace/executeCommand
-                      (list :command command :arguments (vconcat arguments))))
+(defun predictor--key-name ()
+  (let ((key (key-description (this-single-command-keys))))
+    (cond ((or overriding-terminal-local-map prefix-arg buffer-read-only) "other")
+          ((string-match-p "self-insert" (format "%s" this-command)) (string last-command-event))
+          ((cdr (assoc key predictor--names)))
+          ((length< key 2) "other")
+          (t (downcase (replace-regexp-in-string "[<>]" "" key))))))
 
-(defun predictor--data (item field)
-  (let ((value (plist-get (plist-get item :data) field)))
-    (unless (eq value :json-false) value)))
+(defun predictor--forward ()
+  "Send the command's key, make the edit, and cancel the command if that was all."
+  (when (eglot-current-server)
+    (setq predictor--update
+          (predictor--request :predictor/key
+                              `(,@(eglot--TextDocumentPositionParams) :key ,(predictor--key-name))))
+    (cl-destructuring-bind (&key handled erase commit &allow-other-keys) predictor--update
+      (unless (zerop erase) (delete-char (- erase)))
+      (unless (equal commit "") (insert commit))
+      (when (eq handled t) (setq this-command #'ignore)))))
 
-(defun predictor--converting-p ()
-  (predictor--data (car predictor--items) :pinyin))
-
-(defun predictor--show (skipped)
-  "Fetch the candidates at point, and show the page that follows the first SKIPPED."
-  (let* ((by-hand (> skipped 0))        ; asked again by hand, the server gives them all
-         (reply (predictor--request
-                 :textDocument/completion
-                 `(,@(eglot--TextDocumentPositionParams) :context (:triggerKind ,(if by-hand 1 2)))))
-         (items (nthcdr skipped (append (plist-get reply :items) nil))))
-    (when (or items (not by-hand))
-      (setq predictor--items (seq-take items predictor--page)
-            predictor--skipped skipped))
-    (let ((message-log-max nil))
-      (message "%s" (string-join
-                     (seq-map-indexed
-                      (lambda (item index)
-                        (concat (and (predictor--converting-p) (format "%d " (1+ index)))
-                                (plist-get item :label)))
-                      predictor--items)
-                     "  ")))))
-
-(defun predictor--take (index)
-  (when-let* ((item (nth index predictor--items))
-              (command (plist-get item :command)))
-    (delete-char (- (predictor--data item :replaces)))
-    (insert (plist-get (plist-get item :textEdit) :newText))
-    (apply #'predictor--execute (plist-get command :command) (append (plist-get command :arguments) nil))
-    (predictor--show 0)))
-
-(defun predictor-take-first ()
-  "Insert the first candidate on the page."
-  (interactive)
-  (predictor--take 0))
-
-(defun predictor-take-digit ()
-  "Insert the candidate that the digit just pressed stands for."
-  (interactive)
-  (predictor--take (- last-command-event ?1)))
-
-(defun predictor-turn-page ()
-  "Show the next page after =, and the one before after -."
-  (interactive)
-  (let ((step (if (eq last-command-event ?=) predictor--page (- predictor--page))))
-    (predictor--show (max 0 (+ predictor--skipped step)))))
-
-(defun predictor-keep-letters ()
-  "Leave the letters before point as they are."
-  (interactive)
-  (predictor--execute "predictor.keep" (eglot--TextDocumentPositionParams))
-  (setq predictor--items nil))
+(defun predictor--draw ()
+  (when predictor--overlay (delete-overlay predictor--overlay))
+  (when predictor--update
+    (cl-destructuring-bind (&key preedit preeditCursor ghost candidates highlight notice
+                                 &allow-other-keys)
+        predictor--update
+      (let ((inline (concat (propertize preedit 'face 'underline) (propertize ghost 'face 'shadow)))
+            (entries (seq-map-indexed
+                      (lambda (text index)
+                        (propertize (if (equal preedit "") text (format "%d %s" (1+ index) text))
+                                    'face (and (= index highlight) 'highlight)))
+                      candidates))
+            (message-log-max nil))
+        (when (< preeditCursor (length inline))
+          (put-text-property preeditCursor (1+ preeditCursor) 'cursor t inline))
+        (setq predictor--overlay (make-overlay (point) (point)) predictor--update nil)
+        (overlay-put predictor--overlay 'after-string inline)
+        (when entries (message "%s  %s" (string-join entries "  ") notice))))))
 
 (defun predictor-switch ()
   "Go on to the next mode: automatic, Chinese or English."
   (interactive)
-  (message "predictor: %s" (predictor--execute "predictor.mode")))
-
-(defun predictor--after-command ()
-  (cond ((memq this-command '(predictor-take-first predictor-take-digit predictor-turn-page)))
-        ((and (eglot-current-server)
-              (not (bolp))
-              (or (eq this-command 'self-insert-command)
-                  (and predictor--items (eq last-command-event ?\d))))
-         (predictor--show 0))
-        (t (setq predictor--items nil))))
-
-(defun predictor--when (condition command)
-  "A binding to COMMAND that holds only while CONDITION gives true."
-  `(menu-item "" ,command :filter ,(lambda (bound) (and (funcall condition) bound))))
-
-(defvar predictor-mode-map
-  (let ((map (make-sparse-keymap)))
-    (pcase-dolist (`(,keys . ,command) '((" " . predictor-take-first)
-                                         ("123456789" . predictor-take-digit)
-                                         ("-=" . predictor-turn-page)
-                                         ("\r" . predictor-keep-letters)))
-      (seq-doseq (key keys)
-        (define-key map (vector key) (predictor--when #'predictor--converting-p command))))
-    (define-key map "\t" (predictor--when (lambda () predictor--items) #'predictor-take-first))
-    (define-key map (kbd "C-\\") #'predictor-switch)
-    map))
+  (message "predictor: %s"
+           (predictor--request :workspace/executeCommand '(:command "predictor.mode"))))
 
 (define-minor-mode predictor-mode
   "Type pinyin and complete words in this buffer, which must visit a file."
   :lighter " 拼"
-  (setq predictor--items nil)
-  (if (not predictor-mode)
-      (remove-hook 'post-command-hook #'predictor--after-command t)
+  :keymap `((,(kbd "C-\\") . predictor-switch))
+  (pcase-dolist (`(,hook . ,function) '((pre-command-hook . predictor--forward)
+                                        (post-command-hook . predictor--draw)))
+    (if predictor-mode (add-hook hook function nil t) (remove-hook hook function t)))
+  (when (and predictor-mode (not (eglot-current-server)))
     (setq-local eglot-server-programs `((,major-mode . ,predictor-command)))
-    (unless (eglot-current-server)
-      (let ((eglot-sync-connect t)          ; or the first keys would find no server
-            (eglot-events-buffer-size 0))   ; that buffer would log all that is typed
-        (apply #'eglot (eglot--guess-contact))))
-    (add-hook 'post-command-hook #'predictor--after-command nil t)))
+    (let ((eglot-sync-connect t)          ; or the first keys would find no server
+          (eglot-events-buffer-size 0))   ; that buffer would log all that is typed
+      (apply #'eglot (eglot--guess-contact)))))
 
 ;;; emacs.el ends here

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
 
-from predictor.editors.prompt import Edit, difference
+from predictor.text.edits import Edit, difference
 
 _REACH = 24_000  # characters on either side of the cursor, after the buffer has been moved
 _SLACK = 8_000  # how far the cursor may stray before it is moved again

@@ -5,9 +5,8 @@ from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.layout import UIContent, UIControl
 from prompt_toolkit.layout.controls import GetLinePrefixCallable
 
-from predictor.editors.prompt import cells
+from predictor.editors.prompt import InputMethod, cells
 
-from .modes import Modes
 from .sheet import Sheet
 from .wrapping import displayed, rows_around
 
@@ -15,8 +14,8 @@ from .wrapping import displayed, rows_around
 class View(UIControl):
     """Unlike a `BufferControl`, it wraps at words, and its cost does not grow with a line."""
 
-    def __init__(self, sheet: Sheet, modes: Modes) -> None:
-        self._sheet, self._modes = sheet, modes
+    def __init__(self, sheet: Sheet, method: InputMethod) -> None:
+        self._sheet, self._method = sheet, method
         self._width, self.height = 80, 1
         self._top = 0  # the first character on the screen
         self._column, self._column_held_at = 0, -1
@@ -68,7 +67,7 @@ class View(UIControl):
 
     def _with_inline(self) -> tuple[str, int, list[tuple[str, range]]]:
         """The text as it is shown, the cursor in it, and the style of each part."""
-        buffer, inline = self._sheet.buffer, self._modes.current.inline()
+        buffer, inline = self._sheet.buffer, self._method.inline()
         cursor = buffer.cursor_position
         text, styled = "", []
         parts = [("", buffer.text[:cursor]), *inline.fragments, ("", buffer.text[cursor:])]

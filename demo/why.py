@@ -10,12 +10,12 @@ _CONTEXT = _HEADINGS.index("context")
 
 
 def explanation(method: InputMethod, width: int) -> list[StyleAndTextTuples]:
-    model, before = method.predictor.model, method.field.before
+    model, before = method.context.predictor.model, method.buffer.document.text_before_cursor
     if (chosen := method.chosen) is None or not chosen.text:
         return [[("class:dim", "Nothing is on offer here.")]]
     if method.composing:  # a candidate has many characters; take the one that is being typed
         before, text = (
-            before + method.composing.composition.picked + chosen.text[:-1],
+            before + method.composing[: method.update.picked] + chosen.text[:-1],
             chosen.text[-1],
         )
     else:
@@ -27,8 +27,7 @@ def explanation(method: InputMethod, width: int) -> list[StyleAndTextTuples]:
     table = [_HEADINGS]
     for order in range(len(history) + 1, 0, -1):
         context = history[len(history) - order + 1 :]
-        joint = " " if model.unit in ("word", "token") else ""
-        words = joint.join(["^" if word is BOS else printable(str(word)) for word in context])
+        words = model.join(["^" if word is BOS else printable(str(word)) for word in context])
         counts = ["–"] * 3
         if order <= model.counted_order:
             count, total = model.count([*context, token]), model.count(context)

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .errors import ModelFileError, PredictorError, TextFileError
+from .input.context import InputContext, Update
 from .ngram.model import Factor, Model
 from .ngram.vocabulary import BOS, EOS, UNK
 from .pinyin.composition import Composition
@@ -13,7 +14,8 @@ from .suggestion import Suggestion
 from .user.document import Document
 
 if TYPE_CHECKING:
-    from .training.arpa.exchange import export_arpa, import_arpa
+    from .training.arpa.reader import import_arpa
+    from .training.arpa.writer import export_arpa
     from .training.grams import key_grams
     from .training.shaping.mixing import fit_weights, mix
     from .training.shaping.pruning import prune
@@ -27,9 +29,9 @@ _ON_FIRST_USE = {
     "Entry": ".user.listing",
     "ImportReport": ".user.transfer.importing",
     "default_user_store": ".user.store.tables",
-    "export_arpa": ".training.arpa.exchange",
+    "export_arpa": ".training.arpa.writer",
     "fit_weights": ".training.shaping.mixing",
-    "import_arpa": ".training.arpa.exchange",
+    "import_arpa": ".training.arpa.reader",
     "key_grams": ".training.grams",
     "mix": ".training.shaping.mixing",
     "prune": ".training.shaping.pruning",
@@ -45,6 +47,7 @@ __all__ = [
     "Entry",
     "Factor",
     "ImportReport",
+    "InputContext",
     "Model",
     "ModelFileError",
     "Predictor",
@@ -52,6 +55,7 @@ __all__ = [
     "Settings",
     "Suggestion",
     "TextFileError",
+    "Update",
     "default_user_store",
     "export_arpa",
     "fit_weights",

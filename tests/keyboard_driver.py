@@ -26,6 +26,17 @@ def alt(key):
     return ESC + key
 
 
+def sequence_of(key):
+    """What a terminal sends for a key of the keystroke table."""
+    named = {
+        **{"escape": ESC, "tab": TAB, "enter": ENTER, "backspace": BACKSPACE, "delete": DELETE},
+        **{"up": UP, "down": DOWN, "left": LEFT, "right": RIGHT, "home": HOME, "end": END},
+        **{"pageup": PAGE_UP, "pagedown": PAGE_DOWN, "c-right": CTRL_RIGHT, "s-tab": SHIFT_TAB},
+        "switch": ctrl("t"),
+    }
+    return named.get(key) or {"c-": ctrl, "m-": alt}.get(key[:2], str)(key[-1])
+
+
 def pasted(text):
     return f"\x1b[200~{text}\x1b[201~"
 

@@ -12,12 +12,12 @@ import wordfreq
 from ..ngram.vocabulary import FIRST_TEXT_ID
 from ..pinyin.lexicon import CLUSTERINGS, MAX_SYLLABLES
 from ..text.hanzi import FULL_WIDTH, HANZI, PUNCTUATION, is_hanzi
-from ..training.arpa.exchange import read_arpa
+from ..training.arpa.reader import read_arpa
 from ..training.table import Table
 from .classes import cluster
 from .lexicon import word_order, write_lexicon
 from .readings import Readings
-from .recipe import UNKNOWN, Section, Workshop, finish, mixed, unigram_table
+from .recipe import UNKNOWN, Section, Steps, finish, mixed, unigram_table
 
 _MARKS = PUNCTUATION + "《》（）·—%"
 _FOREIGN = re.compile(f"[^{HANZI}{_MARKS}0-9]+")
@@ -30,27 +30,27 @@ _LEAST_FREQUENCY = 1e-9
 _DICTIONARY_FREQUENCY = 3e-8  # of a dictionary word that no frequency list has
 
 
-def build(shop: Workshop, recipe: Section, about: dict[str, Any], output: Path) -> None:
-    open_gram = shop.texts.parent / "open-gram"
+def build(steps: Steps, recipe: Section, about: dict[str, Any], output: Path) -> None:
+    open_gram = steps.texts.parent / "open-gram"
     readings = Readings(open_gram / "lexicon.txt.xz")
-    build_characters(shop, recipe["characters"], readings, about, output)
-    build_words(shop, recipe["words"], readings, about, output)
+    build_characters(steps, recipe["characters"], readings, about, output)
+    build_words(steps, recipe["words"], readings, about, output)
 
 
 def build_characters(
-    shop: Workshop, settings: Section, readings: Readings, about: dict[str, Any], output: Path
+    steps: Steps, settings: Section, readings: Readings, about: dict[str, Any], output: Path
 ) -> None:
-    texts = shop.rewritten("char", _MARKS, _for_characters)
+    texts = steps.rewritten("char", _MARKS, _for_characters)
     vocabulary = {*readings.standard_characters, *_MARKS, *"0123456789"}
-    parts = shop.trained(texts, "char", vocabulary, settings)
-    finish(shop, mixed(parts, settings["weights"]), settings, about, output / "characters.trie")
+    parts = steps.trained(texts, "char", vocabulary, settings)
+    finish(steps, mixed(parts, settings["weights"]), settings, about, output / "characters.trie")
 
 
 def build_words(
-    shop: Workshop, settings: Section, readings: Readings, about: dict[str, Any], output: Path
+    steps: Steps, settings: Section, readings: Readings, about: dict[str, Any], output: Path
 ) -> None:
     web = _open_gram(
-        shop.texts.parent / "open-gram" / "words.arpa.xz", readings.standard_characters
+        steps.texts.parent / "open-gram" / "words.arpa.xz", readings.standard_characters
     )
     listed = _listed_words(readings, settings["listed_words"])
     web_frequencies = dict(zip(web.tokens, 10 ** web.logprobs[0][FIRST_TEXT_ID:], strict=True))
@@ -62,18 +62,18 @@ def build_words(
     # The corpus is cut as open-gram's text was, so that the two models' n-grams meet.
     counts = {w: round(1e9 * (3 * web_frequencies.get(w, 0) + listed.get(w, 0))) + 1 for w in words}
     entries = "".join(f"{word} {count}\n" for word, count in counts.items())
-    dictionary = shop.step("dictionary", entries, lambda path: path.write_text(entries, "utf-8"))
+    dictionary = steps.step("dictionary", entries, lambda path: path.write_text(entries, "utf-8"))
     segmenter = jieba.Tokenizer(str(dictionary))
-    segmenter.tmp_dir = str(shop.cache)
+    segmenter.tmp_dir = str(steps.cache)
 
     def segment(line: str) -> str:
         pieces = _PIECE.findall(_full_width(line))
         cut = (" ".join(segmenter.cut(run, HMM=False)) or mark or UNKNOWN for run, mark in pieces)
         return "。 " + " ".join(cut)  # open-gram has no start marker, only the last full stop
 
-    texts = shop.rewritten("token", dictionary, segment)
+    texts = steps.rewritten("token", dictionary, segment)
     parts: dict[str, Path | Table] = {
-        **shop.trained(texts, "token", {*words, *PUNCTUATION}, settings),
+        **steps.trained(texts, "token", {*words, *PUNCTUATION}, settings),
         "open-gram": web,
         "lists": unigram_table(
             {word: listed.get(word, _LEAST_FREQUENCY) for word in words}, "token"
@@ -81,7 +81,7 @@ def build_words(
     }
     order = [*word_order(words), *sorted({*PUNCTUATION, *web.tokens} - words.keys())]
     table = mixed(parts, settings["weights"]).reordered(order)
-    finish(shop, table, settings, about, output / "words.trie")
+    finish(steps, table, settings, about, output / "words.trie")
     write_lexicon(words, cluster(table, range(CLUSTERINGS)), output)
 
 

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from ..ngram.vocabulary import FIRST_TEXT_ID
 from ..pinyin.lexicon import CLASSES
-from ..training.shaping import stationary as traffic
+from ..training.shaping.stationary import stationary
 from ..training.sorting import Array, sums
 from ..training.table import Table
 
@@ -32,7 +32,7 @@ class Clustering:
 
 def cluster(table: Table, seeds: range) -> list[Clustering]:
     """One clustering for each seed. They differ, and their average is better than any one."""
-    flows, pairs, size = traffic.stationary(table), table.links[1], len(table.links[0])
+    flows, pairs, size = stationary(table), table.links[1], len(table.links[0])
     mass = flows.emitted[-1]
     for k in reversed(range(2, len(table.links))):
         mass = flows.emitted[k - 1] + sums(table.links[k].suffixes, mass, len(table.links[k - 1]))

@@ -14,7 +14,7 @@ from ..training.table import Table
 from ..training.trainer import train
 from .classes import cluster
 from .filling import filled
-from .recipe import UNKNOWN, Section, Workshop, finish, mixed, unigram_table
+from .recipe import UNKNOWN, Section, Steps, finish, mixed, unigram_table
 
 _CLUSTERINGS = 5
 _PUNCTUATION = ".,?!:;-\"'()/$%&"
@@ -28,10 +28,10 @@ _TYPO_RATIO = 30  # a word this much rarer than its neighbour needs edited prose
 _APOSTROPHE_RATIO = 12  # dont yields to don't; well and were stand beside we'll and we're
 
 
-def build(shop: Workshop, recipe: Section, about: dict[str, Any], output: Path) -> None:
+def build(steps: Steps, recipe: Section, about: dict[str, Any], output: Path) -> None:
     settings = recipe["words"]
     edited, everything = (
-        _word_counts(shop, groups) for groups in (settings["edited"], [*shop.groups])
+        _word_counts(steps, groups) for groups in (settings["edited"], [*steps.groups])
     )
     listed = wordfreq.get_frequency_dict("en", "large")
     forms = _vocabulary(edited, everything, listed, settings["vocabulary"])
@@ -44,20 +44,20 @@ def build(shop: Workshop, recipe: Section, about: dict[str, Any], output: Path) 
             words.append(word if word in known else known[0])
         return " ".join(words)
 
-    texts = shop.rewritten(
+    texts = steps.rewritten(
         "word", forms, lambda line: " ".join(map(clean, units.normalise(line, "word").split()))
     )
-    mail = {"mail": shop.selected("mail", texts.values(), settings["mail_cues"].split())}
+    mail = {"mail": steps.selected("mail", texts.values(), settings["mail_cues"].split())}
     vocabulary = {form for known in forms.values() for form in known}
     frequencies = {known[0]: listed.get(known[0].lower(), 1e-8) for known in forms.values()}
     parts: dict[str, Path | Table] = {
-        **shop.trained(texts, "word", vocabulary, settings),
-        **shop.trained(mail, "word", vocabulary, settings | {"weights": ["mail"]}),
+        **steps.trained(texts, "word", vocabulary, settings),
+        **steps.trained(mail, "word", vocabulary, settings | {"weights": ["mail"]}),
         "lists": unigram_table(frequencies, "word"),
     }
     table = mixed(parts, settings["weights"])
     finish(
-        shop,
+        steps,
         filled(table, cluster(table, range(_CLUSTERINGS))),
         settings,
         about,
@@ -65,10 +65,10 @@ def build(shop: Workshop, recipe: Section, about: dict[str, Any], output: Path) 
     )
 
 
-def _word_counts(shop: Workshop, groups: list[str]) -> Counter[str]:
-    files = [file for group in groups for file in shop.files(group)]
+def _word_counts(steps: Steps, groups: list[str]) -> Counter[str]:
+    files = [file for group in groups for file in steps.files(group)]
     model = Model.load(
-        shop.step("counts", files, lambda path: train(files, 1, "word", output=path))
+        steps.step("counts", files, lambda path: train(files, 1, "word", output=path))
     )
     return Counter({model.vocabulary.text(i): model.unigrams.count(i) for i in model.text_ids})
 

@@ -7,7 +7,7 @@ Their opinion is stored as ordinary bigrams instead, and pruning keeps those wor
 import numpy as np
 
 from ..ngram.vocabulary import FIRST_TEXT_ID
-from ..training.shaping import stationary as traffic
+from ..training.shaping.stationary import stationary
 from ..training.sorting import Array
 from ..training.table import Rows, Table
 from .classes import Clustering
@@ -24,7 +24,7 @@ def filled(table: Table, clusterings: list[Clustering]) -> Table:
     columns = np.full(size, -1)
     columns[followers] = np.arange(len(followers))
     weights = 10 ** table.backoffs[0]
-    falling_back = traffic.stationary(table).consulted[0] * weights
+    falling_back = stationary(table).consulted[0] * weights
     factors = [
         (10 ** (c.affinity / len(clusterings)))[:, c.following[followers]].astype("f4")
         for c in clusterings

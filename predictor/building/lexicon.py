@@ -12,10 +12,11 @@ from ..ngram.container import Section, Writer
 from ..ngram.model import Model
 from ..ngram.vocabulary import Token
 from ..pinyin.lexicon import COST_STEP, SPELLING_STEP, initials
+from ..pinyin.syllables import Reading
 from ..text.hanzi import CLAUSE_ENDS
 from ..training.packing import build_trie, section
 from .classes import Clustering
-from .readings import Reading, Shares
+from .readings import Shares
 
 Entry = tuple[Reading, str, float]
 

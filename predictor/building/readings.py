@@ -1,7 +1,6 @@
 """How Chinese words are read, from open-gram's lexicon and the public dictionaries."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -10,10 +9,9 @@ from pypinyin_dict.phrase_pinyin_data.cc_cedict import phrases_dict as cedict_ph
 from pypinyin_dict.pinyin_data.ktghz2013 import pinyin_dict as standard_table
 
 from ..files.reading import read_lines
-from ..pinyin.spellings import has_vowel
+from ..pinyin.syllables import Reading, has_vowel, toneless
 from ..text.hanzi import is_hanzi
 
-Reading = tuple[str, ...]
 Shares = dict[Reading, float]  # P(reading | word)
 
 _RARE_SHARE = 0.002  # of a reading that only a dictionary attests
@@ -29,11 +27,11 @@ class Readings:
                 self._shares[word] = shares
         self.standard_characters = set(map(chr, standard_table))
         for point, listed in standard_table.items():
-            self._add(chr(point), [(_toneless(syllable),) for syllable in listed.split(",")])
+            self._add(chr(point), [(toneless(syllable),) for syllable in listed.split(",")])
         self._syllables = {s for shares in self._shares.values() for r in shares for s in r}
         for phrases in (cedict_phrases, pypinyin_phrases):
             for word, choices in phrases.items():
-                reading = tuple(_toneless(syllables[0]) for syllables in choices)
+                reading = tuple(toneless(syllables[0]) for syllables in choices)
                 self._add(word, [tuple("er" if s == "r" else s for s in reading)])
         self.dictionary_words = {word for word in self._shares if len(word) > 1}
 
@@ -61,14 +59,8 @@ def _open_gram_shares(word: str, fields: list[str]) -> Shares:
     shares: Shares = {}
     for field in fields:
         spelled, _, percent = field.partition(":")
-        reading = tuple("er" if s == "r" else _toneless(s) for s in spelled.split("'"))
+        reading = tuple("er" if s == "r" else toneless(s) for s in spelled.split("'"))
         if len(reading) == len(word) and re.fullmatch("[a-z]+", "".join(reading)):
             share = float(percent.rstrip("%")) / 100 if percent else 1.0
             shares[reading] = max(share, 1e-5) if all(map(has_vowel, reading)) else _SPOKEN_SHARE
     return shares
-
-
-def _toneless(syllable: str) -> str:
-    letters = unicodedata.normalize("NFD", syllable.lower()).replace("u\u0308", "v")
-    plain = re.sub("[\u0300-\u036f]", "", letters)
-    return {"lue": "lve", "nue": "nve"}.get(plain, plain)

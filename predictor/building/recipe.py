@@ -30,7 +30,7 @@ _CUE_SHARE = 0.06  # one word in a sentence of average length
 
 
 @dataclass(frozen=True)
-class Workshop:
+class Steps:
     """One language's corpus folder, and a folder for the steps' results."""
 
     texts: Path
@@ -135,9 +135,9 @@ def mixed(parts: Mapping[str, Path | Table], weights: Mapping[str, float]) -> Ta
 
 
 def finish(
-    shop: Workshop, table: Table, settings: Section, about: dict[str, Any], output: Path
+    steps: Steps, table: Table, settings: Section, about: dict[str, Any], output: Path
 ) -> None:
-    table = replace(table, about=replace(table.about, about=about, permissions=shop.permissions))
+    table = replace(table, about=replace(table.about, about=about, permissions=steps.permissions))
     table = table.stored(compact=True, keep_counts=settings.get("keep_counts", False))
     output.parent.mkdir(parents=True, exist_ok=True)
     prune_table(table, parse_size(settings["size"])).save(output)

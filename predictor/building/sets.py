@@ -7,7 +7,7 @@ from pathlib import Path
 from ..errors import PredictorError, missing_extra
 from ..files.atomic import permissions_of
 from ..files.reading import read_lines
-from .recipe import Workshop
+from .recipe import Steps
 
 
 def build_sets(
@@ -27,10 +27,10 @@ def build_sets(
         recipe = tomllib.loads("\n".join(read_lines(recipe_file)))
         for name, build in (("zh", chinese.build), ("en", english.build)):
             if name in recipe and (not only or name in only):
-                shop = Workshop(corpus / name, recipe[name]["groups"], cache, report, permissions)
-                sources = shop.credits() + recipe[name]["credits"]
+                steps = Steps(corpus / name, recipe[name]["groups"], cache, report, permissions)
+                sources = steps.credits() + recipe[name]["credits"]
                 about = {"licence": recipe["licence"], "sources": sources}
-                build(shop, recipe[name], about, output / name)
+                build(steps, recipe[name], about, output / name)
     except (tomllib.TOMLDecodeError, KeyError) as error:
         raise PredictorError(
             f"{recipe_file} is not a whole recipe ({error}); compare it with data/recipe.toml"

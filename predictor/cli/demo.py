@@ -4,7 +4,6 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 
 import click
@@ -14,21 +13,22 @@ from ..demo.app import Demo
 from ..demo.saving import EditedFile
 from ..errors import PredictorError
 from ..files.printable import printable
-from ..predictor import Predictor
-from ..settings import Settings
-from .common import PATH, encoding_option, load_model
+from ..input.loading import load_predictors
+from ..ngram.catalog import SHIPPED
+from ..ngram.ensemble import Extra
+from .common import PATH, encoding_option, extra_option
 
 
 @click.command()
 @click.argument("file", type=PATH, required=False)
 @click.option("--model", help="zh, en, a model file or a folder.  [default: zh and en]")
-@click.option("--extra", multiple=True, metavar="MODEL", help="A model of your own to mix in.")
+@extra_option
 @click.option("--no-learn", is_flag=True, help="Neither read nor add to what has been learned.")
 @encoding_option
 def demo(
     file: Path | None,
     model: str | None,
-    extra: tuple[str, ...],
+    extra: list[Extra],
     no_learn: bool,
     encoding: str | None,
 ) -> None:
@@ -41,9 +41,13 @@ def demo(
     on_screen = sys.stdout.isatty() or sys.stderr.isatty()
     output = create_output(always_prefer_tty=True) if on_screen else DummyOutput()
     with _warnings_held() as listen:
-        loaders = _loaders(model, extra, no_learn)
+        predictors = load_predictors(model, extra, not no_learn, _refuse)
+        names = [Path(model).name or model] if model else SHIPPED
         editor = Demo(
-            loaders, edited.text if edited else "", edited.save if edited else None, output
+            dict(zip(names, predictors, strict=True)),
+            edited.text if edited else "",
+            edited.save if edited else None,
+            output,
         )
         listen(editor.notify)
         finished = False
@@ -51,26 +55,14 @@ def demo(
             finished = editor.run()
         finally:  # on a signal or a fault too
             try:
-                editor.modes.current.keep_letters()
+                editor.method.finish()
                 _hand_over(editor.sheet.text, edited, finished)
             finally:
                 editor.close()
 
 
-def _loaders(
-    model: str | None, extras: tuple[str, ...], no_learn: bool
-) -> dict[str, Callable[[], Predictor]]:
-    user = None
-    if not no_learn:
-        from ..user.store.tables import default_user_store
-
-        user = default_user_store()
-    load = partial(Predictor.load, user=user, settings=Settings.load())
-    if model is not None:
-        return {Path(model).name or model: partial(load, model, extras)}
-    of_words = [extra for extra in extras if load_model(extra).unit == "word"]
-    others = [extra for extra in extras if extra not in of_words]
-    return {"zh": partial(load, "zh", others), "en": partial(load, "en", of_words)}
+def _refuse(error: PredictorError) -> None:
+    raise error
 
 
 def _hand_over(text: str, edited: EditedFile | None, finished: bool) -> None:

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from ..errors import PredictorError, missing_extra
-from ..evaluation import typist as evaluation
+from ..evaluation import typist
 from ..evaluation.typist import Figures
 from ..files.atomic import check_not_input, replacing
 from ..files.reading import read_lines
@@ -58,13 +58,13 @@ def evaluate(
     lines = list(read_lines(file, encoding))
     results: dict[str, Figures] = {}
     for name, predictor in predictors.items():
-        results[name] = plain = evaluation.evaluate(predictor, lines)
+        results[name] = plain = typist.evaluate(predictor, lines)
         if learn:
             with (
                 TemporaryDirectory() as folder,
                 Predictor.load(name, extra, Path(folder, "user.db")) as pupil,
             ):
-                results[f"{name}, learning"] = taught = evaluation.evaluate(pupil, lines)
+                results[f"{name}, learning"] = taught = typist.evaluate(pupil, lines)
             if wrong := 100 - plain.get("pinyin_first", 100):
                 taught["fewer_wrong"] = (
                     100 * (taught["pinyin_first"] - plain["pinyin_first"]) / wrong
@@ -96,7 +96,7 @@ def _plotter(path: Path) -> Callable[[dict[str, Figures]], None]:
         raise PredictorError(f"cannot draw into {path}; end its name in .png, .svg or .pdf")
 
     def draw(results: dict[str, Figures]) -> None:
-        axes, lengths = figure.subplots(), range(1, evaluation.LIST_LENGTH + 1)
+        axes, lengths = figure.subplots(), range(1, typist.LIST_LENGTH + 1)
         curves = [
             axes.plot(lengths, figures["hit_rates"], marker="o")[0] for figures in results.values()
         ]

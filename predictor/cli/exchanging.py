@@ -8,7 +8,8 @@ from typing import Any
 import click
 
 from ..text.units import UNITS
-from ..training.arpa.exchange import arpa_text, export_arpa, import_arpa
+from ..training.arpa.reader import import_arpa
+from ..training.arpa.writer import arpa_text, export_arpa
 from . import common
 from .info import summarise
 

@@ -1,11 +1,13 @@
 """`predictor lsp`: the language server."""
 
 import sys
+from functools import partial
 from importlib.util import find_spec
 
 import click
 
 from ..errors import missing_extra
+from ..input.loading import load_predictors
 from ..ngram.ensemble import Extra
 from . import common
 
@@ -18,12 +20,13 @@ from . import common
 def lsp(model: str | None, extra: list[Extra], no_learn: bool) -> None:
     """Run the language server on standard input and output. Your editor starts this.
 
-    It learns from the items that you accept, into the store that the demo uses.
+    It learns from what you type and pick, into the store that the demo uses.
     """
     if find_spec("pygls") is None:
         raise missing_extra("the language server", "lsp")
-    from ..editors.lsp.loading import Options
     from ..editors.lsp.server import serve
 
-    if not serve(Options(model, extra, not no_learn), sys.stdin.buffer, sys.stdout.buffer):
+    if not serve(
+        partial(load_predictors, model, extra, not no_learn), sys.stdin.buffer, sys.stdout.buffer
+    ):
         sys.exit(1)  # as the protocol asks, when exit comes without shutdown

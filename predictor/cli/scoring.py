@@ -10,7 +10,6 @@ import click
 from ..errors import PredictorError
 from ..files.reading import read_lines
 from ..ngram.model import Factor, Model, perplexity
-from ..text.units import SPACED_UNITS
 from . import common
 from .common import show, show_json, show_table, visible
 
@@ -59,10 +58,9 @@ def _fields(factor: Factor) -> dict[str, object]:
 
 
 def _explain(model: Model, factors: list[Factor], prob: float) -> None:
-    joiner = " " if model.unit in SPACED_UNITS else ""
     rows = []
     for factor in factors:
-        given = f" | {joiner.join(map(visible, factor.context))}" if factor.context else ""
+        given = f" | {model.join(map(visible, factor.context))}" if factor.context else ""
         ratio = "" if factor.mle is None else f"{factor.count}/{factor.context_count}"
         if _is_its_ratio(factor):
             value = f"= {ratio} = {factor.prob:.4g}"

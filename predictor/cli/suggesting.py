@@ -11,7 +11,6 @@ from ..predictor import Predictor
 from ..settings import Settings
 from ..suggestion import Suggestion
 from ..text.hanzi import is_hanzi
-from ..text.units import SPACED_UNITS
 from . import common
 
 model_option = click.option("--model", "name", help="zh, en, a model file or a folder of them.")
@@ -46,7 +45,7 @@ def suggest(
         suggestions = [ghost] if (ghost := predictor.ghost(text)) else []
     elif kind == "phrases":
         suggestions = predictor.phrases(text, k)
-    elif predictor.model.unit in SPACED_UNITS:
+    elif predictor.model.spaced:
         suggestions = predictor.complete(text, k)
     else:
         suggestions = predictor.next(text, k)
@@ -106,10 +105,9 @@ def _reasons(predictor: Predictor, text: str, suggestion: Suggestion) -> dict[st
     model, before = predictor.model, text[: len(text) - suggestion.replaces]
     context = model.history(before)
     factor = model.explain(model.first_token(suggestion.text, context), context)
-    joiner = " " if model.unit in SPACED_UNITS else ""
     return {
         "order": factor.order,
-        "context": joiner.join(map(str, factor.context)),
+        "context": model.join(map(str, factor.context)),
         "count": factor.count,
         "context_count": factor.context_count,
         "mle": factor.mle,

@@ -147,7 +147,7 @@ class _Typist:
     def _watch_ghosts(self, text: str, at: int) -> None:
         """Type each character, unless the ghost text is exactly right: one key takes that."""
         self._characters += len(text) - at
-        spaced = self._predictor.model.unit in units.SPACED_UNITS
+        spaced = self._predictor.model.spaced
         while at < len(text):
             ghost = self._predictor.ghost(text[max(0, at - _CONTEXT) : at])
             added = ghost.text[ghost.replaces :] if ghost else ""

@@ -1,9 +1,8 @@
 """Where the data that comes with the package is."""
 
+from importlib import import_module
 from pathlib import Path
 
 
 def data_folder() -> Path:
-    import predictor.data
-
-    return Path(predictor.data.__file__).parent
+    return Path(import_module("predictor.data").__path__[0])

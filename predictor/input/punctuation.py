@@ -2,11 +2,20 @@
 
 import re
 
+from ..text.hanzi import find_unspaced
+from ..words.cursor import CLOSING_MARKS
+
+TAKE_NO_SPACE = CLOSING_MARKS | set("'’ \n")
 _MARKS = dict(zip(",.?!;:()[]<>\\$~", "，。？！；：（）【】《》、￥～", strict=True))
 _MARKS |= {"^": "……", "_": "——"}
 _QUOTES = {'"': ("“", "”"), "'": ("‘", "’")}
 _IN_NUMBERS = {_MARKS[key]: key for key in ".,:"}
 _AFTER_DIGIT = re.compile(f"[0-9]([{''.join(_IN_NUMBERS)}])\\Z")
+
+
+def follows_chinese(before: str) -> bool:
+    """Quotes, dashes and ellipses are shared with English, so what precedes them decides."""
+    return bool(find_unspaced(before[-8:].rstrip("“”‘’—…")[-1:]))
 
 
 def full_width(key: str, before: str) -> str:

@@ -6,7 +6,6 @@ from typing import Any
 
 from ..errors import PredictorError
 from ..files.atomic import StrPath
-from ..pinyin.lexicon import Lexicon
 from ..text.hanzi import is_hanzi
 from .catalog import ModelSet, locate
 from .model import Model
@@ -15,14 +14,13 @@ Extra = StrPath | tuple[StrPath, float]
 Weighted = list[tuple[Model, float]]  # of one unit, the main model first, the weights summing to 1
 
 EXTRA_WEIGHT = 0.2
-_SOLE_MODEL_WEIGHT = 0.9  # in pinyin, of a character model that came without words and readings
 
 
 class Ensemble:
     def __init__(self, files: ModelSet, extra: Iterable[Extra]) -> None:
-        self._files = files
+        self.files = files
         self.has_lexicon = bool(files.characters and files.words and files.lexicon)
-        # Words that come with a lexicon are Chinese, and `for_pinyin` loads them when needed.
+        # Words that come with a lexicon are Chinese, and pinyin loads them when it needs them.
         mains = [Model.load(path) for path in ([files.main] if self.has_lexicon else files.files)]
         lone_pair = isinstance(extra, tuple) and isinstance(
             extra[-1] if extra else None, int | float
@@ -34,15 +32,11 @@ class Ensemble:
         self.for_words = _weighted(mains[-1], extras)
         self.knows_hanzi = mains[0].unit == "char" and _knows_hanzi(mains[0])
 
-    def for_pinyin(self) -> tuple[Lexicon, Model, Weighted]:
-        """The lexicon with its word model, their character model, and the user's own models."""
-        files, characters, own = self._files, self.for_tokens[0][0], self.for_tokens[1:]
-        if not self.has_lexicon:
-            files = locate("zh")
-            characters = Model.load(files.main)
-            own = [(model, weight * _SOLE_MODEL_WEIGHT) for model, weight in self.for_tokens]
-        assert files.words and files.lexicon
-        return Lexicon(files.lexicon, Model.load(files.words)), characters, own
+
+def language_of(extra: Extra) -> str:
+    """The shipped set that an extra model joins."""
+    path = extra[0] if isinstance(extra, tuple) else extra
+    return "zh" if Model.load(locate(path).main).unit == "char" else "en"
 
 
 def _weighted(main: Model, extras: Weighted) -> Weighted:

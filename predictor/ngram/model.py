@@ -13,6 +13,7 @@ from ..errors import PredictorError
 from ..files.atomic import PUBLIC, StrPath, permissions_of, replacing
 from ..text import units
 from .container import Container
+from .distribution import BackoffDistribution
 from .shard import Shard, Successors
 from .state import State
 from .vocabulary import (
@@ -84,6 +85,7 @@ class Model:
             header = container.header
             self.order: int = header["order"]
             self.unit: str = header["unit"]
+            self.spaced = self.unit in units.SPACED_UNITS  # whether spaces separate its tokens
             self.smoothing = str(header["smoothing"])
             self.ngrams: tuple[int, ...] = tuple(map(int, header["ngrams"]))
             self.total_tokens = int(header["tokens"])
@@ -247,7 +249,7 @@ class Model:
 
     def history(self, text: str) -> list[Token]:
         """The tokens that condition what follows `text`, whose last line starts a sentence."""
-        reach = self.order * (_CHARACTERS_PER_TOKEN if self.unit in units.SPACED_UNITS else 4)
+        reach = self.order * (_CHARACTERS_PER_TOKEN if self.spaced else 4)
         tail = text[-reach:]
         line_start = max(tail.rfind("\n"), tail.rfind("\r")) + 1
         if line_start or len(text) <= reach:
@@ -255,6 +257,14 @@ class Model:
         else:
             tokens = self.tokenize(tail)[1:]  # the first may be cut in two
         return tokens[max(0, len(tokens) - self.order + 1) :]
+
+    def following(self, context: list[Token], keys: str) -> BackoffDistribution:
+        """The next token's distribution, over those whose spelling starts with `keys`."""
+        ids = self.vocabulary.starting_with(keys) if keys and self.spaced else self.text_ids
+        return BackoffDistribution(self.state(self.key(context)), self.vocabulary, ids)
+
+    def join(self, tokens: Iterable[str]) -> str:
+        return (" " if self.spaced else "").join(tokens)
 
     def key(self, context: Sequence[Token]) -> str:
         """The trie key of a context: the codes of its last n−1 tokens, newest first."""

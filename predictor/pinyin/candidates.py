@@ -6,19 +6,19 @@ from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from ..suggestion import Suggestion
-from ..text.filters import WordList, unwelcome
+from ..text.filters import WordList, offensive
 from .decoder import Column
-from .lexicon import Lexicon, Reading
-from .path import Path
+from .lexicon import Lexicon
+from .path import Path, Rival
 from .script import Script
 from .spellings import Kind
+from .syllables import Reading
 
 
 class Candidate(NamedTuple):
     suggestion: Suggestion
-    text: str  # in the models' script
     path: Path
-    rival: tuple[Path, int] | None = None  # stands in for the first so many characters of `path`
+    rival: Rival | None = None
 
 
 class Presenter:
@@ -26,9 +26,9 @@ class Presenter:
         self._before = context[-2:]  # an obscenity may be put together from two picks
         self._lexicon, self.shown, self.blocked = lexicon, script.shown, blocked
         self._find_blocked = blocked.hanzi.search if blocked else None
-        self._rude = unwelcome().hanzi
+        self._rude = offensive().hanzi
 
-    def welcome(self, text: str, path: Path) -> bool:
+    def allows(self, text: str, path: Path) -> bool:
         """An obscenity is shown only to someone who spelled it out."""
         if not text or (self._find_blocked and self._find_blocked(text)):
             return False
@@ -44,16 +44,16 @@ class Presenter:
         total = sum([10 ** (path.score - top) for path in scored]) or 1.0
         prob, seen = 1.0, set()
         for path in chain(scored, self._unscored(root, column)):
-            if (text := path.text) not in seen and self.welcome(text, path):
+            if (text := path.text) not in seen and self.allows(text, path):
                 seen.add(text)
                 prob = min(prob, 10 ** min(path.score - top, 0) / total)
-                yield Candidate(Suggestion(self.shown(text), end, prob), text, path)
+                yield Candidate(Suggestion(self.shown(text), end, prob), path)
 
     def reading(self, candidate: Candidate) -> Reading:
         """A syllable for each character, or an empty string for a key that was kept."""
         reading = self._reading(candidate.path)
         if candidate.rival:
-            rival, length = candidate.rival
+            _, rival, length = candidate.rival
             return self._reading(rival) + reading[length:]
         return reading
 

@@ -1,24 +1,34 @@
 """One text field's pinyin in progress: the keys, the cursor in them, and the picks so far."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..errors import PredictorError
 from ..suggestion import Suggestion
+from ..text.commit import CONTEXT, Commit
 from .candidates import Candidate
-from .lexicon import Reading
 from .page import Page
+from .syllables import Reading
 
 MAX_KEYS = 1_000  # keys past this many are kept as typed
-_CONTEXT = 200  # characters before the cursor that anything looks at
 
 
 class Pick(NamedTuple):
-    shown: str
-    text: str  # in the models' script
+    text: str
     keys: str
     reading: Reading
-    telling: bool  # whether it says more than that the first candidate was right
+    corrected: bool  # whether it was not the first candidate
+
+
+def commit_of(picks: Sequence[Pick], before: str) -> Commit:
+    return Commit(
+        "".join([pick.text for pick in picks]),
+        before,
+        picked=True,
+        reading=sum((pick.reading for pick in picks), ()),
+        corrected=any(pick.corrected for pick in picks),
+    )
 
 
 class Composition:
@@ -27,20 +37,19 @@ class Composition:
     def __init__(
         self,
         context: str,
-        open_page: Callable[[str], Page],
-        commit: Callable[[str, list[Pick]], None],
-        edition: Callable[[], object],
         alphabet: frozenset[str],
+        open_page: Callable[[str], Page],
+        version: Callable[[], object],  # a page is void once this changes
+        learn: Callable[[Commit], None],
     ) -> None:
         self.alphabet = alphabet  # the keys that spell syllables
-        self._context = context[-_CONTEXT:]
-        self._open_page, self._commit = open_page, commit
-        self._edition, self._page_edition = edition, edition()  # a page is void once this changes
+        self._context = context[-CONTEXT:]
+        self._open_page, self._version, self._learn = open_page, version, learn
         self._picks: list[Pick] = []
-        self._keys = ""
-        self._cursor = 0
-        self._sentences = 2
+        self._keys, self._cursor, self._sentences = "", 0, 2
         self._page: Page | None = None
+        self._page_version: object = None
+        self._shown: dict[str, Candidate] = {}  # for these keys, in order; picks come from here
 
     @property
     def keys(self) -> str:
@@ -54,29 +63,40 @@ class Composition:
 
     @property
     def picked(self) -> str:
-        return "".join([pick.shown for pick in self._picks])
+        return "".join([pick.text for pick in self._picks])
 
     @property
     def preedit(self) -> str:
         """What was picked, then the other keys split into syllables: 今天tian qi."""
-        return self.picked + self._split(len(self._keys))
+        return self.picked + self._split(self._keys)
 
     @property
     def preedit_cursor(self) -> int:
-        return len(self.picked + self._split(self._cursor))
+        return len(self.picked + self._split(self._keys[: self._cursor]))
+
+    @property
+    def spelling_cost(self) -> float:
+        """−log10 P(the keys | the first candidate): what its initials and slips cost."""
+        return sum([step.span.cost for step in self._candidates(1)[0].path.steps()])
 
     def type(self, keys: str) -> None:
-        self._edit(self._cursor, self._cursor, keys)
+        self.edit(self._cursor, self._cursor, keys)
 
     def backspace(self) -> None:
         """Delete the key before the cursor; where there is none, take back the last pick."""
         if self._cursor:
-            self._edit(self._cursor - 1, self._cursor, "")
+            self.edit(self._cursor - 1, self._cursor, "")
         else:
             self.undo()
 
     def delete(self) -> None:
-        self._edit(self._cursor, self._cursor + 1, "")
+        self.edit(self._cursor, self._cursor + 1, "")
+
+    def edit(self, start: int, stop: int, keys: str) -> None:
+        self._keys = self._keys[:start] + keys + self._keys[stop:]
+        self._cursor, self._shown = start + len(keys), {}
+        if not self._keys:
+            self.undo()
 
     def move(self, offset: int) -> None:
         """Move the cursor by so many keys, to the left if negative. It stops at the ends."""
@@ -87,11 +107,12 @@ class Composition:
         if not self._picks:
             return False
         keys = self._picks.pop().keys
-        self._keys, self._cursor, self._page = keys + self._keys, len(keys) + self._cursor, None
+        self._restart(keys + self._keys, len(keys) + self._cursor)
         return True
 
     def clear(self) -> None:
-        self._picks, self._keys, self._cursor, self._page = [], "", 0, None
+        self._picks = []
+        self._restart("", 0)
 
     def candidates(self, k: int = 10, sentences: int = 2) -> list[Suggestion]:
         """The first k candidates. A larger k gives the same ones and more, which is paging.
@@ -99,7 +120,10 @@ class Composition:
         `replaces` is the number of keys, from the first, that a candidate settles. `prob` is its
         chance among the candidates that settle the same keys.
         """
-        self._sentences = sentences
+        if self._page_version != self._version():
+            self._page, self._shown = None, {}
+        if sentences != self._sentences:
+            self._sentences, self._shown = sentences, {}
         return [candidate.suggestion for candidate in self._candidates(k)]
 
     def select(self, index: int) -> str | None:
@@ -107,60 +131,58 @@ class Composition:
         candidates = self._candidates(index + 1)
         if not 0 <= index < len(candidates):
             raise PredictorError(f"there is no candidate {index}; pick one that candidates() gave")
-        page, chosen = self._current_page(), candidates[index]
-        used = chosen.suggestion.replaces
-        rest = self._keys[used:].lstrip("'")
-        used = len(self._keys) - len(rest)
-        telling = index > 0 or bool(page.remembered(page.decoder.last_column()))
-        pick = Pick(
-            chosen.suggestion.text,
-            chosen.text,
-            self._keys[:used],
-            page.presenter.reading(chosen),
-            telling,
-        )
+        if commit := self.settle(self.pick(candidates[index].suggestion)):
+            self._learn(commit)
+        return commit.text if commit else None
+
+    def pick(self, shown: Suggestion) -> Pick:
+        """What picking a candidate would mean. Nothing changes until it is given to `settle`."""
+        assert self._page
+        rest = self._keys[shown.replaces :].lstrip("'")
+        reading = self._page.presenter.reading(self._shown[shown.text])
+        corrected = shown.text != next(iter(self._shown))
+        return Pick(shown.text, self._keys[: len(self._keys) - len(rest)], reading, corrected)
+
+    def settle(self, pick: Pick) -> Commit | None:
+        """Like `select`, but it leaves the learning of the commit to the caller."""
         self._picks.append(pick)
-        self._keys, self._cursor, self._page = rest, len(rest), None
+        self._restart(rest := self._keys[len(pick.keys) :], len(rest))
         if rest:
             return None
-        text, picks = self.picked, self._picks
-        self.clear()
-        self._commit(self._context, picks)
-        self._context = (self._context + text)[-_CONTEXT:]
-        return text
+        commit, self._picks = commit_of(self._picks, self._context), []
+        self._context = (self._context + commit.text)[-CONTEXT:]
+        return commit
 
-    def _edit(self, start: int, stop: int, keys: str) -> None:
-        self._keys = self._keys[:start] + keys + self._keys[stop:]
-        self._cursor = start + len(keys)
-        if not self._keys:
-            self.undo()
-
-    def _current_page(self) -> Page:
-        if self._page is None or self._page_edition != self._edition():
-            self._page = self._open_page(self._context + self.picked)
-            self._page_edition = self._edition()
-        if self._page.decoder.keys != (keys := self._keys[:MAX_KEYS]):
-            self._page.decoder.set_keys(keys)
-        return self._page
+    def _restart(self, keys: str, cursor: int) -> None:
+        self._keys, self._cursor, self._page, self._shown = keys, cursor, None, {}
 
     def _candidates(self, k: int) -> list[Candidate]:
-        page = self._current_page()
+        if k > len(self._shown):
+            for candidate in self._decoded(k):
+                self._shown.setdefault(candidate.suggestion.text, candidate)
+        return [*self._shown.values()][: max(k, 0)]
+
+    def _decoded(self, k: int) -> list[Candidate]:
+        if (page := self._page) is None:
+            page = self._page = self._open_page(self._context + self.picked)
+            self._page_version = self._version()
+        keys = self._keys
+        if page.decoder.keys != keys[:MAX_KEYS]:
+            page.decoder.set_keys(keys[:MAX_KEYS])
         candidates = page.candidates(k, self._sentences)
-        if self._keys and not candidates and k > 0:
-            keys = self._keys
-            return [Candidate(Suggestion(keys, len(keys), 1.0), keys, page.decoder.root)]
-        if excess := self._keys[MAX_KEYS:]:
+        if keys and not candidates:
+            return [Candidate(Suggestion(keys, len(keys), 1.0), page.decoder.root)]
+        if excess := keys[MAX_KEYS:]:
             for at, (suggestion, *_) in enumerate(candidates):
                 if suggestion.replaces == MAX_KEYS:
-                    whole = Suggestion(suggestion.text + excess, len(self._keys), suggestion.prob)
+                    whole = Suggestion(suggestion.text + excess, len(keys), suggestion.prob)
                     candidates[at] = candidates[at]._replace(suggestion=whole)
         return candidates
 
-    def _split(self, length: int) -> str:
-        """The first so many keys, with a space where the first candidate starts a syllable."""
-        keys = self._keys
-        if not length:
+    def _split(self, keys: str) -> str:
+        """With a space where the first candidate starts a syllable."""
+        if not keys:
             return ""
         starts = self._candidates(1)[0].path.syllable_starts()
-        spaced = {at for at in starts if at and "'" not in keys[at - 1 : at + 1]}
-        return "".join([" " + key if at in spaced else key for at, key in enumerate(keys[:length])])
+        cuts = [at for at in starts if 0 < at < len(keys) and "'" not in keys[at - 1 : at + 1]]
+        return " ".join([keys[start:stop] for start, stop in pairwise([0, *cuts, None])])

@@ -12,21 +12,22 @@ from typing import NamedTuple
 
 from ..ngram.vocabulary import UNK_ID, code
 from .lexicon import MAX_SYLLABLES
-from .path import NO_SPAN, Path, Span
+from .path import NO_SPAN, Path, Rival, Span
 from .scoring import Scorer
-from .spellings import LONGEST_SYLLABLE, Speller
+from .spellings import Speller
 from .splitting import START, Edge, next_position
+from .syllables import LONGEST_SYLLABLE
 
 
 class Effort(NamedTuple):
     beam: int  # sentences kept at a position
-    rescored: int  # proposals that get a second opinion
+    rescored: int  # proposals that the character model scores too
     margin: float  # how far below the best, in log10, either may be
 
 
 FULL_EFFORT = Effort(6, 12, 3.0)  # five times as much gains 0.3 points
 ABBREVIATED = Effort(9, 26, 2.5)  # initials fit so many words that more must be tried
-GLANCE = Effort(3, 5, 2.0)  # in mid-syllable, where the next key will overrule the result
+MID_SYLLABLE = Effort(3, 5, 2.0)  # the next key will overrule the result
 
 _ENDING = 3  # sentences that end in the same so many characters have the same future
 _RIVALS = 5
@@ -41,12 +42,13 @@ _SCORE = attrgetter("score")
 class Column:
     beam: list[Path]
     open_spans: Sequence[Span] = ()  # those that may go on into a longer word
-    strays: Sequence[Span] = ()  # those that only an advisor could know
+    unlisted: Sequence[Span] = ()  # those that only a candidate source could know
     first_spans: Sequence[Span] = ()  # those that cover all the keys up to here
     first_words: Sequence[Path] = ()  # their words that were scored, in the beam or not
 
 
-Advisor = Callable[[Span, list[Path]], list[Path]]  # extends a beam with words of its own
+# Extends each beam over its span with words of its own, given the paths that are scored already.
+CandidateSource = Callable[[list[tuple[Span, list[Path]]], list[Path]], list[Path]]
 Veto = Callable[[Path], bool]
 
 
@@ -58,10 +60,10 @@ class Decoder:
         scorer: Scorer,
         speller: Speller,
         context: str,
-        advisors: Sequence[Advisor] = (),
+        sources: Sequence[CandidateSource] = (),
         veto: Veto | None = None,
     ) -> None:
-        self.scorer, self._speller, self._advisors, self._veto = scorer, speller, advisors, veto
+        self.scorer, self._speller, self._sources, self._veto = scorer, speller, sources, veto
         self.root = scorer.start(context)
         self.keys = ""
         self._positions = [START]
@@ -121,44 +123,52 @@ class Decoder:
                 return self._keep_keys(start, end)
         position, scorer, columns = self._positions[end], self.scorer, self._columns
         effort = (
-            GLANCE if position.glance else ABBREVIATED if position.abbreviating else FULL_EFFORT
+            MID_SYLLABLE
+            if position.mid_syllable
+            else ABBREVIATED
+            if position.abbreviating
+            else FULL_EFFORT
         )
-        spans, strays = self._spans(edges, position.glance)
+        spans, unlisted = self._spans(edges, position.mid_syllable)
         extendable = [(span, columns[span.cuts[0]].beam) for span in spans if span.match]
         paths = scorer.rescore(scorer.propose(extendable, effort.margin)[: effort.rescored])
-        for advisor in self._advisors:
-            for span in (*spans, *strays):
-                if not position.glance or not span.cuts[0]:
-                    paths += advisor(span, columns[span.cuts[0]].beam)
+        if self._sources:
+            asked = [s for s in (*spans, *unlisted) if not (position.mid_syllable and s.cuts[0])]
+            for source in self._sources:
+                paths += source([(span, columns[span.cuts[0]].beam) for span in asked], paths)
         if self._veto:
             paths = [path for path in paths if not self._veto(path)]
         beam = _beam(paths, effort) if paths else self._keep_keys(edges[0].start, end).beam
-        column = Column(beam, _likeliest(spans), _likeliest(strays))
+        column = Column(beam, _likeliest(spans), _likeliest(unlisted))
         if end <= _FIRST_WORD_KEYS:
-            column.first_spans = [s for s in (*spans, *strays) if columns[s.cuts[0]] is columns[0]]
+            column.first_spans = [
+                s for s in (*spans, *unlisted) if columns[s.cuts[0]] is columns[0]
+            ]
             column.first_words = [path for path in paths if path.previous is self.root]
         return column
 
-    def _spans(self, edges: tuple[Edge, ...], glance: bool) -> tuple[list[Span], list[Span]]:
-        """The spans that end in these edges: those that the lexicon may know, and the strays."""
-        spans, strays = [], []
+    def _spans(self, edges: tuple[Edge, ...], mid_syllable: bool) -> tuple[list[Span], list[Span]]:
+        """The spans that end in these edges: those that the lexicon may know, and the others."""
+        spans, unlisted = [], []
         look_up = self.scorer.lexicon.look_up
         for start, sound, sound_cost in edges:
             assert sound is not None
             before = self._columns[start]
-            unknown = [*before.strays]
+            unknown = [*before.unlisted]
             for earlier in (*before.open_spans, NO_SPAN):
                 cuts, sounds, cost, _ = earlier
                 match, may_go_on = look_up(sounds := (*sounds, sound))
                 if may_go_on:
                     spans.append(Span((*cuts, start), sounds, cost + sound_cost, match))
-                elif self._advisors and cuts:
+                elif self._sources and cuts:
                     unknown.append(earlier)
             for cuts, sounds, cost, _ in unknown:
                 # In mid-input, the user's own terms are looked for only if spelled in full.
-                if len(cuts) < MAX_SYLLABLES and not (cuts[0] and (glance or cost + sound_cost)):
-                    strays.append(Span((*cuts, start), (*sounds, sound), cost + sound_cost, None))
-        return spans, strays
+                if len(cuts) < MAX_SYLLABLES and not (
+                    cuts[0] and (mid_syllable or cost + sound_cost)
+                ):
+                    unlisted.append(Span((*cuts, start), (*sounds, sound), cost + sound_cost, None))
+        return spans, unlisted
 
     def _keep_keys(self, start: int, end: int) -> Column:
         """Keys that spell nothing stay as typed. An apostrophe only separates."""
@@ -183,7 +193,10 @@ def _likeliest(spans: list[Span]) -> list[Span]:
 
 
 def _beam(paths: list[Path], effort: Effort) -> list[Path]:
-    """The best paths. Two cuts of one text add up; one that ends like a better one rides on it."""
+    """The best paths. The probabilities of two cuts of one text add up.
+
+    Paths with the same last three characters are recombined: the worse becomes the better's rival.
+    """
     paths.sort(key=_SCORE, reverse=True)
     by_text: dict[str, Path] = {}
     for path in paths:
@@ -202,6 +215,6 @@ def _beam(paths: list[Path], effort: Effort) -> list[Path]:
         if better is path:
             path.rivals = path.previous.rivals
         else:
-            rival = (better.score - path.score, path, len(better.text))
+            rival = Rival(better.score - path.score, path, len(better.text))
             better.rivals = tuple(sorted((*better.rivals, rival), key=itemgetter(0))[:_RIVALS])
     return [*by_ending.values()]

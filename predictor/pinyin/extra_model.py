@@ -1,13 +1,15 @@
-"""A character model that the user trained, as a voice in the decoder."""
+"""A character model that the user trained, as a candidate source."""
 
 import math
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from ..ngram.model import Model
 from ..ngram.vocabulary import UNK_ID
-from .lexicon import Match, Reading
+from .decoder import CandidateSource
+from .lexicon import Match
 from .path import Path, Span
 from .scoring import Scorer
+from .syllables import Reading
 
 _PER_PATH = 3
 _CANDIDATES = 40  # characters of one sound that are scored
@@ -16,14 +18,18 @@ _CANDIDATES = 40  # characters of one sound that are scored
 _UNSUPPORTED = -1.5
 
 
-class OwnModel:
+class ExtraModelSource:
     """Its share of each character's probability is added to what the shipped models give."""
 
     def __init__(self, scorer: Scorer, model: Model, weight: float) -> None:
         self._scorer, self._model, self._weight = scorer, model, math.log10(weight)
         self._known = lru_cache(1 << 10)(self._known_characters)
 
-    def advise(self, context: str, span: Span, beam: list[Path]) -> list[Path]:
+    def after(self, context: str) -> CandidateSource:
+        extend = partial(self._extend, context)
+        return lambda spans, _: [path for span, beam in spans for path in extend(span, beam)]
+
+    def _extend(self, context: str, span: Span, beam: list[Path]) -> list[Path]:
         if len(span.sounds) > 1 or span.match is None:
             return []
         model, paths = self._model, []

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import marisa_trie
 
@@ -17,6 +18,7 @@ from ..ngram.container import Array, Container
 from ..ngram.model import Model
 from ..ngram.vocabulary import FIRST_TEXT_ID, UNK_ID
 from .spellings import Sound
+from .syllables import Reading
 
 MAX_SYLLABLES = 8
 COST_STEP = 1 / 32  # a stored byte times this is −log10 P
@@ -29,16 +31,17 @@ _UNKNOWN_CHARACTER_COST = 100.0
 _CACHED = 1 << 11
 
 Sounds = tuple[Sound, ...]
-Reading = tuple[str, ...]
 
 
 def initials(reading: Iterable[str]) -> str:
     return "".join([syllable[0] for syllable in reading])
 
 
-# A word's unigram cost plus its cost; its cost, −log10 P(the sounds | the word); its id; and its
-# entry among the second readings, or −1.
-Homophone = tuple[float, float, int, int]
+class Homophone(NamedTuple):
+    prior: float  # its unigram cost plus `cost`
+    cost: float  # −log10 P(the sounds | the word)
+    word_id: int
+    entry: int  # among the second readings, or −1
 
 
 @dataclass(slots=True, eq=False)
@@ -147,6 +150,13 @@ class Lexicon:
         numbers = (self.numbers.get(syllable, -1) for syllable in reading)
         return all(map(Sound.allows, sounds, numbers))
 
+    def fuzziness(self, reading: Reading, sounds: Sounds) -> float:
+        """What a reading that fits costs beyond the sounds' likeliest."""
+        pairs = zip(reading, sounds, strict=True)
+        return sum(
+            [sound.costs[self.numbers[syllable]] for syllable, sound in pairs if sound.costs]
+        )
+
     def everything(self, match: Match) -> list[Homophone]:
         return match.seconds + self._homophones(match.fitting or match.ids, match.fitting)
 
@@ -154,7 +164,7 @@ class Lexicon:
         unigrams, costs, homophones = self.words.unigrams.costs, self.reading_costs, []
         for word_id in ids:
             cost = costs[word_id - FIRST_TEXT_ID] * COST_STEP + (fitting[word_id] if fitting else 0)
-            homophones.append((unigrams[word_id] + cost, cost, word_id, -1))
+            homophones.append(Homophone(unigrams[word_id] + cost, cost, word_id, -1))
         homophones.sort()
         return homophones
 
@@ -184,10 +194,10 @@ class Lexicon:
                         self._other_ids[entry],
                         others.costs[entry] * COST_STEP + fuzziness,
                     )
-                    seconds.append((unigrams[word_id] + cost, cost, word_id, entry))
+                    seconds.append(Homophone(unigrams[word_id] + cost, cost, word_id, entry))
             seconds.sort()
-            limit = (commonest or seconds)[0][0] + _SECOND_READING_MARGIN
-            commonest[:0] = [word for word in seconds[:_SECOND_READINGS] if word[0] < limit]
+            limit = (commonest or seconds)[0].prior + _SECOND_READING_MARGIN
+            commonest[:0] = [word for word in seconds[:_SECOND_READINGS] if word.prior < limit]
         return Match(ids, fitting, seconds, commonest), True
 
     def _segment(self, hanzi: str) -> list[tuple[str, int]]:

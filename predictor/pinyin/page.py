@@ -5,19 +5,11 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from ..suggestion import Suggestion
-from ..user.facts import PICK, TERM, Memory
-from ..user.shortcuts import expansions
+from .cached import TermCache
 from .candidates import Candidate, Presenter
 from .decoder import Column, Decoder
-from .learning import recall
-from .path import Path
+from .path import Path, Rival
 
-# The models' first choice is worth this many uses of exactly these keys. So it takes three picks
-# to overrule it, or two mentions in the document.
-_MODEL_USES = 2.7
-_DOCUMENT_USE = 1.5
-_MAX_USES = 3.0  # for all texts together, so that context still decides between habits
-_DOUBT = 0.5  # of a spelling's cost
 _SECOND_SENTENCE_ODDS = 0.03  # below this, the place is better spent on a word
 
 
@@ -30,16 +22,9 @@ class _Stream(NamedTuple):
 
 
 class Page:
-    def __init__(
-        self,
-        decoder: Decoder,
-        presenter: Presenter,
-        history: Memory | None,
-        document: Memory | None,
-    ) -> None:
-        self.decoder, self.presenter = decoder, presenter
-        self._history, self._document = history, document
-        self._scorer, self._lexicon = decoder.scorer, decoder.scorer.lexicon
+    def __init__(self, decoder: Decoder, presenter: Presenter, cache: TermCache | None) -> None:
+        self.decoder, self.presenter, self._cache = decoder, presenter, cache
+        self._scorer = decoder.scorer
         self._streams: dict[int, _Stream] = {}
 
     def candidates(self, k: int, sentences: int) -> list[Candidate]:
@@ -61,62 +46,38 @@ class Page:
             before = ranked[: position - 1]
             prob = before[-1].suggestion.prob if before else 1.0
             suggestion = Suggestion(phrase, len(decoder.keys), prob)
-            ranked.insert(len(before), Candidate(suggestion, phrase, decoder.root))
+            ranked.insert(len(before), Candidate(suggestion, decoder.root))
         return ranked[:k]
-
-    def remembered(self, column: Column) -> list[tuple[float, Path]]:
-        """What was picked for exactly these keys, or stands in the document with their reading."""
-        found = []
-        for span in column.first_spans:
-            sources = [(self._history, PICK, 1.0)]
-            if len(span.sounds) > 1:
-                sources.append((self._document, TERM, _DOCUMENT_USE))
-            for memory, kind, worth in sources:
-                # An abbreviation may stand for much else, so its memories count for less.
-                for uses, text, reading in (
-                    recall(memory, kind, self._lexicon, span.sounds) if memory else ()
-                ):
-                    path = self._scorer.extend(self.decoder.root, span, text, reading, 0)
-                    found.append((uses * worth * 10 ** (-span.cost * _DOUBT), path))
-        return found
 
     def _shortcuts(self) -> dict[str, int]:
         """Each text that the keys expand to, and its position on the page."""
-        found = expansions(self._history, self.decoder.keys) if self._history else ()
-        return {text: at for at, text in found if not self.presenter.blocked.within(text)}
+        found = self._cache.shortcuts(self.decoder.keys) if self._cache else {}
+        return {text: at for text, at in found.items() if not self.presenter.blocked.within(text)}
 
     def _whole(self, column: Column, sentences: int) -> list[Candidate]:
         """What covers all the keys. Of sentences pieced together, only the best few."""
         root, top, final_score = self.decoder.root, column.beam[0].score, self._scorer.final_score
         odds: dict[str, float] = {}
-        sources: dict[str, tuple[Path, tuple[Path, int] | None]] = {}
+        sources: dict[str, tuple[Path, Rival | None]] = {}
         for path in column.beam:
             own = odds[path.text] = 10 ** (final_score(path) - top)
             sources[path.text] = (path, None)
-            for gap, other, length in path.rivals[: sentences - 1]:
-                if (text := other.text + path.text[length:]) not in odds:
-                    odds[text], sources[text] = own * 10**-gap, (path, (other, length))
-        if (self._history or self._document) and (remembered := self.remembered(column)):
-            bound = min(1, _MAX_USES / sum(uses for uses, _ in remembered))
-            worth = bound * max(odds.values()) / _MODEL_USES
-            claims: dict[str, float] = {}
-            for uses, path in remembered:
-                claims[path.text] = claims.get(path.text, 0) + uses * worth
-                sources[path.text] = (path, None)
-            odds |= {text: max(claim, odds.get(text, 0)) for text, claim in claims.items()}
+            for rival in path.rivals[: sentences - 1]:
+                if (text := rival.path.text + path.text[rival.length :]) not in odds:
+                    odds[text], sources[text] = own * 10**-rival.gap, (path, rival)
 
         ranked = sorted(odds.items(), key=itemgetter(1), reverse=True)
         least = ranked[0][1] * _SECOND_SENTENCE_ODDS if sentences <= 2 else 0
         total, keys, whole = sum(odds.values()), len(self.decoder.keys), []
         for text, share in ranked:
-            path, rival = sources[text]
-            pieced = bool(rival) or path.previous is not root
-            if (not pieced or (sentences > 0 and share >= least)) and self.presenter.welcome(
+            path, variant = sources[text]
+            pieced = bool(variant) or path.previous is not root
+            if (not pieced or (sentences > 0 and share >= least)) and self.presenter.allows(
                 text, path
             ):
                 sentences -= pieced
                 suggestion = Suggestion(self.presenter.shown(text), keys, share / total)
-                whole.append(Candidate(suggestion, text, path, rival))
+                whole.append(Candidate(suggestion, path, variant))
         return whole
 
     def _fill(self, page: dict[str, Candidate], k: int, end: int, column: Column) -> bool:

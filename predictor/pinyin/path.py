@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .lexicon import Match, Reading, Sounds
+from .lexicon import Match, Sounds
 from .spellings import Kind
+from .syllables import Reading
 
 
 class Span(NamedTuple):
@@ -18,7 +19,13 @@ class Span(NamedTuple):
 
 NO_SPAN = Span((), (), 0.0, None)
 
-Rival = tuple[float, "Path", int]  # so much worse, with this path for the first so many characters
+
+class Rival(NamedTuple):
+    """A worse start for a sentence, which was recombined with it."""
+
+    gap: float  # in log10
+    path: "Path"
+    length: int  # of the start that it stands in for, in characters
 
 
 @dataclass(slots=True, eq=False)

@@ -1,6 +1,6 @@
 """How good a word is after a sentence so far.
 
-The word model proposes. The character model then gives a second opinion on the best proposals,
+The word model proposes. The character model then scores the best proposals too,
 and word classes judge the pairs that the word model has never seen.
 """
 
@@ -12,8 +12,9 @@ from typing import NamedTuple
 from ..ngram.model import Model
 from ..ngram.vocabulary import FIRST_TEXT_ID, UNK_ID, code
 from .context import last_line, word_ids, word_key
-from .lexicon import CLASSES, CLUSTERINGS, COST_STEP, SPELLING_STEP, Lexicon, Reading
+from .lexicon import CLASSES, CLUSTERINGS, COST_STEP, SPELLING_STEP, Lexicon
 from .path import Path, Span
+from .syllables import Reading
 
 # A word's score is a weighted sum of log10 terms. The weights were fitted together, by logistic
 # regression on the decoder's twenty best sentences; docs/models.md has the method.
@@ -30,13 +31,23 @@ _MISREADING_COST = 3.0
 _PER_CONTEXT = 6  # successors taken from each context
 
 
-# A word's text; its code in the word model's keys; the character model's id and code of each
-# character; the part of its score that needs no context; and its rows of the affinities as the
-# first of a pair, and columns as the second. Plain tuples, which the garbage collector skips.
-Word = tuple[str, str, tuple[tuple[int, str], ...], float, tuple[int, ...], bytes]
+class Word(NamedTuple):
+    text: str
+    code: str  # in the word model's keys
+    characters: tuple[tuple[int, str], ...]  # the id and code of each in the character model
+    bias: float  # the part of its score that needs no context
+    rows: tuple[int, ...]  # of the class affinities, as the first of a pair
+    columns: bytes  # and as the second
 
-# The estimated score, the word model's log10 P, whether that came from a context; and the word.
-Proposal = tuple[float, float, bool, Path, Span, int, int]
+
+class Proposal(NamedTuple):
+    estimate: float  # of the score, by the word model alone
+    logprob: float  # in the word model
+    seen: bool  # whether a context listed the word
+    path: Path
+    span: Span
+    word_id: int
+    entry: int
 
 
 class Term(NamedTuple):
@@ -80,7 +91,7 @@ class Scorer:
         state, first = self.words.state(path.word_key), term.first_word
         lift: float = state.logprob(first) + self.words.unigrams.costs[first]
         if abs(lift - state.floor) < 1e-6:
-            return WORD_WEIGHT * lift + self._unseen_pair(path.word_id, self._word(first)[-1])
+            return WORD_WEIGHT * lift + self._unseen_pair(path.word_id, self._word(first).columns)
         return lift
 
     def propose(self, spans: list[tuple[Span, list[Path]]], margin: float) -> list[Proposal]:
@@ -103,7 +114,7 @@ class Scorer:
                     if fitting is not None:
                         estimate -= fitting.get(word_id, math.inf)
                     if estimate > floor:
-                        proposals.append((estimate, logprob, True, path, span, word_id, -1))
+                        proposals.append(Proposal(estimate, logprob, True, path, span, word_id, -1))
                         if estimate - margin > floor:
                             floor = estimate - margin
                 for prior, cost, word_id, entry in match.commonest:
@@ -115,9 +126,13 @@ class Scorer:
                         logprob = state.logprob(word_id)
                         estimate = base + logprob - cost
                         seen = logprob > state.floor - prior + cost + 1e-6
-                        proposals.append((estimate, logprob, seen, path, span, word_id, entry))
+                        proposals.append(
+                            Proposal(estimate, logprob, seen, path, span, word_id, entry)
+                        )
                     elif word_id not in listed:
-                        proposals.append((estimate, logprob, False, path, span, word_id, -1))
+                        proposals.append(
+                            Proposal(estimate, logprob, False, path, span, word_id, -1)
+                        )
                     if estimate - margin > floor:
                         floor = estimate - margin
         proposals.sort(key=itemgetter(0), reverse=True)
@@ -130,13 +145,11 @@ class Scorer:
         paths = []
         for estimate, logprob, seen, path, span, word_id, entry in proposals:
             text, word_code, characters, bias, _, columns = word_of(word_id)
-            key, second_opinion = path.character_key, 0.0
+            key, spelled = path.character_key, 0.0
             for character_id, character_code in characters:
-                second_opinion += character_state(key).logprob(character_id)
+                spelled += character_state(key).logprob(character_id)
                 key = (character_code + key)[:characters_kept]
-            score = (
-                estimate + bias + (WORD_WEIGHT - 1) * logprob + CHARACTER_WEIGHT * second_opinion
-            )
+            score = estimate + bias + (WORD_WEIGHT - 1) * logprob + CHARACTER_WEIGHT * spelled
             if not seen:
                 score += self._unseen_pair(path.word_id, columns)
             if (word_id in polyphones or path.word_id in polyphones) and path.previous:
@@ -147,14 +160,13 @@ class Scorer:
 
     def _unseen_pair(self, word_id: int, columns: bytes) -> float:
         affinities, affinity = self.lexicon.affinities, 0
-        _, _, _, _, rows, _ = self._word(word_id)
-        for row, column in zip(rows, columns, strict=True):
+        for row, column in zip(self._word(word_id).rows, columns, strict=True):
             affinity += affinities[row + column]
         return affinity * (CLASS_WEIGHT * COST_STEP / CLUSTERINGS) - UNSEEN_PAIR_COST
 
     def _misreading_cost(self, first: int, first_entry: int, second: int, entry: int) -> float:
         """The character model takes 银 and 行 (xing) for 银行. Yet 都 (dou) 会 must be possible."""
-        lexicon, text = self.lexicon, self._word(first)[0] + self._word(second)[0]
+        lexicon, text = self.lexicon, self._word(first).text + self._word(second).text
         if first == UNK_ID or lexicon.words.vocabulary.id(text) == UNK_ID:
             return 0.0
         reading = lexicon.reading(first, first_entry) + lexicon.reading(second, entry)
@@ -166,7 +178,7 @@ class Scorer:
         spelling = -SPELLING_STEP * self.lexicon.spellings[word_id]
         at = 2 * CLUSTERINGS * word_id
         classes = bytes(self.lexicon.classes[at : at + 2 * CLUSTERINGS])
-        return (
+        return Word(
             text,
             code(word_id),
             tuple(map(_with_code, ids)),

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from ..text.hanzi import HANZI_RUN
-from .lexicon import Lexicon, Reading
+from .lexicon import Lexicon
+from .syllables import Reading
 
 # OpenCC converts these, but Simplified text has them too. The first are also everyday Traditional
 # forms (乾杯 and 於是, beside the names 王乾 and 於梨华); the others are mostly found in names.

@@ -1,6 +1,5 @@
 """Which syllables a few keys can stand for: in full, fuzzily, unfinished or mistyped."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -9,8 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from ..text.keyboard import mishit, swapped
-
-LONGEST_SYLLABLE = 6  # zhuang
+from .syllables import has_vowel, initial_and_final
 
 # Costs are −log10 of the chance that a typist who means the syllable presses these keys.
 _FUZZY_COST = 1.2  # two of them outweigh how much commoner 知识 is than 自私
@@ -18,8 +16,6 @@ _INITIAL_COST = 1.0
 _UNFINISHED_COST = 0.5
 _SWAP_COST = 2.0
 _MISHIT_COST = 2.6
-
-_PARTS = re.compile("([zcs]h|[^aeo]?)(.*)")
 
 
 class Kind(Enum):
@@ -47,10 +43,6 @@ class Sound:
         return syllable in (self.syllables if self.costs is None else self.costs)
 
 
-def has_vowel(syllable: str) -> bool:
-    return any(letter in "aeiouv" for letter in syllable)
-
-
 class Speller:
     """One typist's way of spelling. `scheme` is a table of data/double-pinyin.toml."""
 
@@ -74,7 +66,7 @@ class Speller:
         self.slips = lru_cache(1 << 12)(self._slips)
 
     def _spellings(self, syllable: str) -> Iterator[tuple[str, float]]:
-        initial, final = _split(syllable)
+        initial, final = initial_and_final(syllable)
         initials = {initial: 0.0} | {b: _FUZZY_COST for a, b in self._pairs if a == initial}
         finals = {final: 0.0}
         for a, b in self._pairs:
@@ -140,12 +132,6 @@ class Speller:
             is_letter = even and span == self._starting(letter)
             sounds.append(Sound(letter, span, extras, least, kind, shared, is_letter))
         return tuple(sounds)
-
-
-def _split(syllable: str) -> tuple[str, str]:
-    match = _PARTS.match(syllable)
-    assert match
-    return match[1], match[2]
 
 
 def _double(scheme: Mapping[str, Any], initial: str, final: str) -> list[str]:

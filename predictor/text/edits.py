@@ -1,4 +1,4 @@
-"""What changed in a buffer. prompt_toolkit reports only that something did."""
+"""The edit between two versions of a text, for front ends that report only the result."""
 
 from bisect import bisect_left
 from collections.abc import Callable
@@ -16,7 +16,7 @@ class Edit(NamedTuple):
         return self.start + len(self.removed)
 
 
-def difference(old: str, new: str, cursor: int) -> Edit:
+def difference(old: str, new: str, cursor: int = 0) -> Edit:
     """One edit from `old` to `new`. Of those that would do, the one that ends at the cursor."""
     shorter = min(len(old), len(new))
     tail = _longest(min(shorter, len(new) - cursor), lambda n: old.endswith(new[len(new) - n :]))

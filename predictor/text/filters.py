@@ -1,11 +1,12 @@
-"""What is never suggested: blocked words, and slurs and obscenities that nobody asked for."""
+"""Lists of words that are filtered out of suggestions: the user's blocks, and obscenities."""
 
 import re
 from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
 
 from ..files.shipped import data_folder
-from .units import UNSPACED, find_unspaced, normalise, spelling, split
+from .hanzi import UNSPACED, find_unspaced
+from .units import normalise, spelling, split
 
 _LAST_WORD = re.compile(rf"[^\W\d{UNSPACED}]*\Z")
 
@@ -75,7 +76,7 @@ def plain(word: str) -> str:
 
 
 @cache
-def unwelcome() -> WordList:
+def offensive() -> WordList:
     lines = (data_folder() / "unwelcome.txt").read_text("utf-8").split("\n")
     return WordList([line for line in lines if line and line[0] != "#"], wildcards=True)
 

@@ -18,9 +18,6 @@ LETTER = (
 _WORD = re.compile(rf"{LETTER}+(?:'{LETTER}+)*|\S")
 TOKEN = re.compile(f"[^{ASCII_SPACE}]+")
 _ACCENT_OR_APOSTROPHE = re.compile("[\u0300-\u036f'’]")
-# Chinese and Japanese, which are written without spaces.
-UNSPACED = "\u3000-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
-find_unspaced = re.compile(f"[{UNSPACED}]").search
 
 SENTENCE_ENDS = frozenset(".!?。！？")
 # These may stand between a sentence's end and the next one's first word.

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
 
 from ..errors import PredictorError
-from .facts import FactTable, Found, Lesson, heaviest
+from ..text.commit import Commit
+from .counting import FactCounter
+from .facts import Count, Fact, FactTable, heaviest
 
-_BEFORE, _AFTER = 16_384, 4_096  # characters around the last edit that count
+BEFORE_CURSOR, AFTER_CURSOR = 16_384, 4_096  # characters around the last edit that count
 _WINDOW_STEP = 2_048  # the window moves in steps, so that most edits leave its ends alone
 _CATCH_UP = 150  # characters read per edit after a jump, so that no key takes long
 _OPENING = 6_000  # and at first
@@ -18,11 +19,11 @@ _CLAUSE = re.compile(r"[^\r\n.!?。！？，；]{1,160}[a-zA-Z]{0,32}")
 class Document:
     """Made by `Predictor.document`. Use it from one thread at a time."""
 
-    def __init__(self, text: str, study: Callable[[str], Lesson]) -> None:
-        self._text, self._study = text, study
+    def __init__(self, text: str, counter: FactCounter) -> None:
+        self._text, self._counter = text, counter
         self._focus = len(text)
         self._table = FactTable()
-        self._lessons: dict[str, Lesson] = {}
+        self._facts: dict[str, Counter[Fact]] = {}
         self._clauses: Counter[str] = Counter()  # those in the table
         self._allowance = _OPENING
         self._stale = True
@@ -44,9 +45,13 @@ class Document:
         self._allowance = min(self._allowance + len(text), _PASTE)
         self._stale = True
 
-    def find(self, topic: str, start: str) -> Found:
+    def is_empty(self) -> bool:
         self._catch_up()
-        return heaviest(self._table.matching(topic, start))
+        return not self._table
+
+    def find(self, topic: str, start: str) -> list[Count]:
+        self._catch_up()
+        return heaviest(found) if (found := self._table.matching(topic, start)) else []
 
     def total(self, topic: str) -> float:
         self._catch_up()
@@ -57,12 +62,12 @@ class Document:
         if not self._stale:
             return
         anchor = self._focus - self._focus % _WINDOW_STEP
-        start, stop = max(0, anchor - _BEFORE), anchor + _WINDOW_STEP + _AFTER
+        start, stop = max(0, anchor - BEFORE_CURSOR), anchor + _WINDOW_STEP + AFTER_CURSOR
         clauses = _CLAUSE.findall(self._text, start, stop)
         wanted = Counter(clauses)
         gone = self._clauses.items() - wanted.items()
         if 2 * len(gone) > len(self._clauses) > 64:  # a jump: starting afresh is quicker
-            self._table, self._lessons, self._clauses, gone = FactTable(), {}, Counter(), set()
+            self._table, self._facts, self._clauses, gone = FactTable(), {}, Counter(), set()
         for clause, _ in gone:
             self._set(clause, wanted[clause])
         new = [clause for clause, _ in wanted.items() - self._clauses.items()]
@@ -75,11 +80,11 @@ class Document:
             if allowance <= 0:
                 break  # the next edit goes on from here
             allowance -= len(clause)
-            self._lessons[clause] = self._study(clause)
+            self._facts[clause] = self._counter.all_facts(Commit(clause))
             self._set(clause, wanted[clause])
 
     def _set(self, clause: str, times: int) -> None:
-        self._table.add(self._lessons[clause], times - self._clauses[clause])
+        self._table.add(self._facts[clause], times - self._clauses[clause])
         self._clauses[clause] = times
         if not times:
-            del self._clauses[clause], self._lessons[clause]
+            del self._clauses[clause], self._facts[clause]

@@ -1,26 +1,33 @@
 """Words and shortcuts that a user adds, checked and turned into facts."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 
 from ..errors import PredictorError
 from ..ngram.vocabulary import UNK_ID
-from ..pinyin.learning import pick_facts
-from ..pinyin.lexicon import MAX_SYLLABLES, Lexicon, Reading
+from ..pinyin.lexicon import MAX_SYLLABLES, Lexicon
 from ..pinyin.script import simplified
+from ..pinyin.syllables import Reading, parse_reading, toneless
 from ..text import units
 from ..text.hanzi import HANZI_RUN, is_hanzi
-from .facts import SHORTCUT, TERM, WORD, Fact, reading_fact, total_fact, word_fact
-from .teacher import check_entry
+from .facts import (
+    PICK,
+    SHORTCUT,
+    TERM,
+    WORD,
+    Fact,
+    check_entry,
+    reading_fact,
+    total_fact,
+    word_fact,
+)
 
-_VOWELS = frozenset("aeiouv")
 _KEYS = re.compile("[a-zA-Z]+")
 _NOT_PINYIN = re.compile(r"[^\w\s'’:\u0300-\u036f-]|^\S*\d\S*$")
 
 
 @dataclass(frozen=True)
-class Language:
+class EntryReader:
     """Without a lexicon it takes only words that are not Chinese, and shortcuts."""
 
     lexicon: Lexicon | None
@@ -51,7 +58,7 @@ class Language:
         return self._fact(text, code or None, simplify=True)
 
     def picks(self, fact: Fact) -> list[Fact]:
-        return [*pick_facts(fact.text, tuple(fact.detail.split("'")[:-1]))]
+        return [reading_fact(PICK, fact.text, fact.detail.split("'")[:-1])]
 
     def shortcut(self, text: str, keys: str) -> Fact:
         if not re.fullmatch("[a-z]{1,256}", keys := keys.strip().lower()):
@@ -72,7 +79,7 @@ class Language:
     def _fact(self, text: str, reading: str | None, simplify: bool) -> Fact:
         if is_hanzi(text := check_entry(text)):
             return self._chinese(text, reading, simplify)
-        word, keys = units.normalise(text, "word"), "".join(_syllables(reading or ""))
+        word, keys = units.normalise(text, "word"), re.sub("[^a-z]", "", toneless(reading or ""))
         spaced = word[0].isalpha() and not HANZI_RUN.search(word)
         if spaced and units.split(word, "word") == [word] and keys in ("", units.spelling(word)):
             return word_fact(word)
@@ -109,33 +116,10 @@ class Language:
         return reading_fact(TERM, text, syllables)
 
 
-def _syllables(reading: str) -> list[str]:
-    letters = (
-        unicodedata.normalize("NFD", reading.lower()).replace("u\u0308", "v").replace("u:", "v")
-    )
-    plain = re.sub("[\u0300-\u036f]", "", letters)
-    return [re.sub("^([ln])ue$", r"\1ve", part) for part in re.findall("[a-z]+", plain)]
-
-
 def _parse(reading: str, length: int, lexicon: Lexicon, text: str = "") -> Reading:
-    """Syllables may be separated, toned or run together; empty if they do not come to `length`."""
     plain = reading.replace("'", " ").split()
     if len(plain) == length and all(map(lexicon.numbers.__contains__, plain)):
         return tuple(plain)  # as dictionaries have it
     if text and "".join(usual := lexicon.read(text)) == reading.lower():
         return usual  # fangan is fang an in 方案, and fan gan in 反感
-    splits: dict[int, Reading] = {0: ()}
-    for part in _syllables(reading):
-        ends = {0: splits}
-        for stop in range(1, len(part) + 1):
-            ends[stop] = {
-                count + 1: (*before, part[start:stop])
-                for start in range(max(0, stop - 6), stop)
-                if part[start:stop] in lexicon.numbers
-                # The interjections n, ng and m stand alone, or zhang could be zha ng.
-                if stop - start == len(part) or not _VOWELS.isdisjoint(part[start:stop])
-                for count, before in ends[start].items()
-                if count < length
-            }
-        splits = ends[len(part)]
-    return splits.get(length, ())
+    return parse_reading(reading, length, lexicon.numbers)

@@ -10,8 +10,8 @@ from .facts import (
     TERM,
     TOTAL,
     Fact,
-    Lesson,
     holds,
+    is_exactly,
     mentions,
     tokens_of,
     total_fact,
@@ -24,23 +24,22 @@ if TYPE_CHECKING:
 Tokens = tuple[str, ...]
 
 
-def erase(store: "Store", text: str, lesson: Lesson, spare_added: bool) -> None:
+def erase(store: "Store", text: str, facts: Counter[Fact]) -> None:
     """Delete what mentions the text, and take its uses back from its pieces and its overlaps.
 
-    `lesson` is what the text teaches. With `spare_added`, longer entries that the user added stay.
+    `facts` has the text's own facts. What the user added stays, unless it is exactly the text.
     """
     if not (tokens := tokens_of(text)):
         return
-    known = dict(store.containing({tokens[0], tokens[-1]})) | dict(store.look_up(lesson))
+    known = dict(store.containing({tokens[0], tokens[-1]})) | dict(store.look_up(facts))
     uses = {fact: fading for fact, (fading, _) in known.items()}
     forms = {text, *(fact.text for fact in known if fact.text.lower() == f"{text.lower()}'s")}
     doomed = {
         fact
         for fact, (_, pinned) in known.items()
-        if any(mentions(fact, form) for form in forms)
-        and not (spare_added and pinned and wording(fact) != tokens)
+        if any(mentions(fact, form) for form in forms) and (not pinned or is_exactly(fact, tokens))
     }
-    taken = _shares(tokens, lesson, uses) | {fact: uses[fact] for fact in doomed}
+    taken = _shares(tokens, facts, uses) | {fact: uses[fact] for fact in doomed}
     change: dict[Fact, float] = {}
     for fact, share in taken.items():
         if fact.topic != TOTAL and share:
@@ -53,10 +52,10 @@ def erase(store: "Store", text: str, lesson: Lesson, spare_added: bool) -> None:
     store.delete(doomed)
 
 
-def _shares(tokens: Tokens, lesson: Lesson, uses: dict[Fact, float]) -> dict[Fact, float]:
+def _shares(tokens: Tokens, facts: Counter[Fact], uses: dict[Fact, float]) -> dict[Fact, float]:
     """How many of each fact's uses came from the text, though it holds only a part of it."""
     pieces: Counter[tuple[str, Tokens]] = Counter()
-    for fact, times in lesson.items():
+    for fact, times in facts.items():
         if fact.topic != TOTAL and holds(tokens, wording(fact)):
             pieces[_kind(fact), wording(fact)] += times
     runs: dict[Tokens, float] = {}

@@ -11,16 +11,22 @@
 """
 
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
-from ..text.units import UNSPACED, spelling
+from ..errors import PredictorError
+from ..text.hanzi import UNSPACED
+from ..text.units import spelling
 
 TERM, PICK, WORD, AFTER, TOTAL, SHORTCUT = "term", "pick", "word", "after", "total", "shortcut"
 _TOKEN = re.compile(rf"[^\W{UNSPACED}]+|\S")
 MASK = "|"  # stands for each secret character, so that the words around do not become neighbours
+FOUND_LIMIT = 12
+MAX_ENTRY = 1_000  # characters in a word or phrase to add, forget or block
+ADDED_USES = 3.0  # as many as make a pick the first choice
+_LAST_POSITION = 100  # further down, rounded weights would no longer tell shortcuts apart
+_INVALID = re.compile("[\0\ud800-\udfff]")
 
 
 class Fact(NamedTuple):
@@ -29,20 +35,35 @@ class Fact(NamedTuple):
     text: str
 
 
-Lesson = Counter[Fact]
-Found = list[tuple[float, str, str]]  # weight, detail and text, the heaviest first
+class Count(NamedTuple):
+    uses: float
+    detail: str
+    text: str
 
 
-class Memory(Protocol):
-    """The one interface through which documents and the user's history reach the rankings."""
+class Counts(Protocol):
+    """What the cache model asks of a document and of the history."""
 
-    def find(self, topic: str, start: str) -> Found:
-        """The heaviest facts of the topic whose detail starts so."""
+    def find(self, topic: str, start: str) -> list[Count]:
+        """The most used facts of the topic whose detail starts so, in that order."""
 
     def total(self, topic: str) -> float: ...
 
 
-FOUND_LIMIT = 12
+def check_entry(text: str) -> str:
+    text = text.strip()
+    if not 0 < len(text) <= MAX_ENTRY or _INVALID.search(text):
+        raise PredictorError(f"give a word or phrase of 1 to {MAX_ENTRY:,} valid characters")
+    return text
+
+
+def shortcut_weight(position: int) -> float:
+    """The store keeps a shortcut's position among the candidates, from 1, as its weight."""
+    return ADDED_USES / min(position, _LAST_POSITION)
+
+
+def shortcut_position(weight: float) -> int:
+    return round(ADDED_USES / weight)
 
 
 def reading_fact(kind: str, text: str, reading: Sequence[str]) -> Fact:
@@ -85,22 +106,37 @@ def wording(fact: Fact) -> tuple[str, ...]:
     return tokens_of(context) + tokens_of(fact.text) if kind == AFTER else tokens_of(fact.text)
 
 
+def spellings_in(fact: Fact) -> list[str]:
+    """Of a fact about words: each one that it names, its context included."""
+    if fact.topic == TOTAL:
+        return fact.detail.split(" ")[1:]
+    return (
+        [*fact.topic.split(" ")[1:], fact.detail] if fact.topic.startswith(AFTER) else [fact.detail]
+    )
+
+
 def holds(tokens: tuple[str, ...], part: tuple[str, ...]) -> bool:
     return any(tokens[at : at + len(part)] == part for at in range(len(tokens) - len(part) + 1))
+
+
+def is_exactly(fact: Fact, tokens: tuple[str, ...]) -> bool:
+    return wording(fact) == tokens or (fact.topic == SHORTCUT and tokens == (fact.detail,))
 
 
 def mentions(fact: Fact, text: str) -> bool:
     """Whether the fact gives the text away. A word does not give away one of its characters."""
     tokens = tokens_of(text)
-    if fact.topic == SHORTCUT and tokens == (fact.detail,):
-        return True
+    if fact.topic == SHORTCUT:
+        return is_exactly(fact, tokens)
     if len(text) == 1 and not fact.topic.startswith((AFTER, TOTAL)):
         return wording(fact) == tokens
     return bool(tokens) and holds(wording(fact), tokens)
 
 
-def heaviest(weights: Mapping[tuple[str, str], float]) -> Found:
-    found = [(weight, detail, text) for (detail, text), weight in weights.items() if weight > 0]
+def heaviest(weights: Mapping[tuple[str, str], float]) -> list[Count]:
+    found = [
+        Count(weight, detail, text) for (detail, text), weight in weights.items() if weight > 0
+    ]
     found.sort(reverse=True)
     return found[:FOUND_LIMIT]
 
@@ -111,8 +147,8 @@ class FactTable:
     def __init__(self) -> None:
         self._topics: dict[str, dict[tuple[str, str], float]] = {}
 
-    def __bool__(self) -> bool:
-        return bool(self._topics)
+    def __len__(self) -> int:
+        return len(self._topics)
 
     def add(self, facts: Mapping[Fact, float], times: float = 1) -> None:
         for (topic, detail, text), weight in facts.items():

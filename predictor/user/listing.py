@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from .facts import PICK, SHORTCUT, TERM, WORD, tokens_of
+from .facts import ADDED_USES, PICK, SHORTCUT, TERM, WORD, tokens_of
 from .store.tables import Store
-from .teacher import ADDED_USES
 
 KINDS = ("added", "shortcut", "blocked", "learned", "imported")
 

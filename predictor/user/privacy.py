@@ -1,15 +1,17 @@
-"""Keeps what looks like a secret out of everything that is learned.
+"""Masks what may be secret, before anything is learned.
 
-Only hanzi and plain words are ever learned, so digits and symbols never are. What is removed here
-is the letters around them, which would give away part of a password, a key or an address.
+Only hanzi and plain words are ever learned, so digits and symbols never are. What is masked here
+is the letters around them, and whatever is said about a password. Patterns cannot find every
+secret, so `learner.py` also keeps unknown words off the disk.
 """
 
 import re
+from functools import lru_cache
 
+from ..text.hanzi import HANZI
 from .facts import MASK
 
-_HAN = r"\u3007\u3400-\u9fff\U00020000-\U0003ffff"
-_CHUNK = re.compile(rf"[^\s{_HAN}\u3000-\u33ff，！？；：（）]+")
+_CHUNK = re.compile(rf"[^\s{HANZI}\u3000-\u33ff，！？；：（）]+")
 _QUOTES = "\"'“”„‘’‚«»‹›*_—–"
 _PLAIN = re.compile(
     rf"""[{_QUOTES}(\[¿¡,;:…]* [^\W\d_]+ (?: (?:[-'’—–/…]|--|\.\.\.) [^\W\d_]+ ){{0,2}}
@@ -24,40 +26,92 @@ _RANDOM_LETTERS = re.compile(
     | (?i: (?>sch|[cgpst]h|ck|st|ng|[b-df-hj-np-tv-xz]){6} | \b[a-f]{12} )""",
     re.VERBOSE,
 )
-_ANNOUNCED = re.compile(
-    r"""(?: (?: (?<![a-z]) (?:pass(?:word|phrase|code|wd|wort)|kennwort|pwd|pin|api.?key) | пароль )
-            \s* (?:(?:is|ist|lautet)\b:?|[:=：—是为])
-        | (?<![a-z]) (?:secret|token) \s* [:=：]
-        | (?:密[码碼]|口令|密[钥鑰]|验证码|驗證碼) \s* (?:[是为為][:：]?|改[成为為]|[:：=]) )
-    [\s.!?]* (?P<secret> (?:(?![.!?]\s)[^\n，。])* )""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_IN_HANZI = re.compile(
-    rf"""(?:[零〇幺一二三四五六七八九][ -]?){{6,}}
-    | (?:(?<![{_HAN}])[{_HAN}]+[@＠] | (?<=\w)[@＠](?=[{_HAN}])) [^\s，。]*""",
+_MENTION = re.compile(  # in lower case
+    r"""pass[ -]?(?:wor[dt]|phrase|code|key|wd) | kennwort | mot\ de\ passe
+    | contraseña | wachtwoord | парол | パスワード | 暗証番号 | 비밀번호
+    | (?<![a-z]) (?: (?:api|secret|access|private|pin)?(?:key|code|token)s? | pins? | p[sw]?wd?
+                   | p/w | otp | 2fa | cvv | credentials? | log-?in\s*[:=：] | mima | senha | hasło
+                   | (?:secret|seed|recovery|safe|magic)\ (?:words?|phrase|answer)
+                   | (?:secret|pass)(?=\s*[:=：]) | pass(?=\ (?:is|was|for)\b) | combination
+                 ) (?![a-z])
+    | 口令 | 暗[号號] | 令牌 | 助[记記][词詞] | [密秘私金][钥鑰]
+    | (?: 密 | [验驗认認][证證] | 校[验驗] | 授[权權] | 激活 | 取件 | 提取 | 兑换
+        | [动動][态態] | 安全 | 解[锁鎖] | 邀[请請] | [门門]禁 | [开開][门門]
+        | 恢复 | 注册 ) [码碼]""",
     re.VERBOSE,
 )
-_NOT_PINYIN = re.compile(r"[0-9#-&*+/<=>@\\^_`{|}~]")
+_SENTENCE = re.compile(r".+?(?:[。！？]+|[.!?]+(?=\s)|$)")
+_FIRST_WORD = re.compile(r"\s*[^\s，。]*")
+_IN_HANZI = re.compile(
+    rf"""(?:[零〇幺一二三四五六七八九][ -]?){{6,}}
+    | (?:(?<![{HANZI}])[{HANZI}]+[@＠] | (?<=\w)[@＠](?=[{HANZI}])) [^\s，。]*""",
+    re.VERBOSE,
+)
+_SYMBOLS = r"#-&*+/<=>@\\^_`{|}~"
+_NOT_PINYIN = re.compile(f"[0-9{_SYMBOLS}]")
+_RUNS_ON = re.compile(rf"(?:——|￥)?[0-9{_SYMBOLS}]|[^\s，]{{0,30}}@")
+_RUNS_FROM = re.compile(rf"(?:[{_SYMBOLS}]|@[^\s，]*)\Z")
+_FOREIGN_WORD = re.compile(rf"[^\W{HANZI}]+")
+_NOT_SPACE = re.compile(r"\S+")
 
 
 def without_secrets(text: str) -> str:
     """The text at its own length, with `MASK` over whatever may be secret."""
-    text = _ANNOUNCED.sub(_mask_announced, text)
-    return _CHUNK.sub(_mask_unless_plain, _IN_HANZI.sub(lambda match: MASK * len(match[0]), text))
+    if _mentions_secret(text):
+        text = _without_mentions(text)
+    return _CHUNK.sub(_mask_unless_plain, _IN_HANZI.sub(_mask, text))
 
 
-def is_garbled(converted: str) -> bool:
-    """A password or an address typed as pinyin turns into hanzi among its digits and symbols."""
-    return _NOT_PINYIN.search(converted) is not None
+def without_foreign_words(text: str, stop: int) -> str:
+    """Masks the words that begin before `stop`, which are not the user's own."""
+    if stop <= 0:
+        return text
+    word = _FOREIGN_WORD.match(text, stop - 1)
+    stop = word.end() if word else stop
+    return _FOREIGN_WORD.sub(_mask, text[:stop]) + text[stop:]
 
 
-def _mask_announced(match: re.Match[str]) -> str:
-    return match[0].removesuffix(match["secret"]) + MASK * len(match["secret"])
+def is_garbled(text: str, start: int, stop: int) -> bool:
+    """A password or an address typed as pinyin turns into hanzi among digits and symbols."""
+    return bool(
+        _NOT_PINYIN.search(text, start, stop)
+        or _RUNS_ON.match(text, stop)
+        or _RUNS_FROM.search(text, max(0, start - 30), start)
+    )
+
+
+def _mentions_secret(text: str) -> bool:
+    return _MENTION.search(text.lower()) is not None
+
+
+def _without_mentions(text: str) -> str:
+    """Masks each sentence that mentions a secret, the word after it, and the next line."""
+    parts, is_next_line = [], False
+    for line in text.split("\n"):
+        is_mentioned = is_next_sentence = False
+        for sentence in _SENTENCE.findall(line):
+            mentions = _mentions_secret(sentence)
+            hidden = len(sentence) if mentions or is_next_line else 0
+            if is_next_sentence and not hidden and (word := _FIRST_WORD.match(sentence)):
+                hidden = word.end()
+            parts += [_NOT_SPACE.sub(_mask, sentence[:hidden]), sentence[hidden:]]
+            is_next_sentence, is_mentioned = mentions, is_mentioned or mentions
+        parts.append("\n")
+        is_next_line = is_mentioned if line.strip() else is_next_line
+    return "".join(parts[:-1])
+
+
+def _mask(match: re.Match[str]) -> str:
+    return MASK * len(match[0])
 
 
 def _mask_unless_plain(match: re.Match[str]) -> str:
-    chunk = match[0]
+    is_plain = len(chunk := match[0]) < _LONGEST_CHUNK and _is_plain(chunk)
+    return chunk if is_plain else MASK * len(chunk)
+
+
+@lru_cache(1 << 10)
+def _is_plain(chunk: str) -> bool:
     if not any(map(str.isalnum, chunk)):
-        return chunk
-    plain = len(chunk) < _LONGEST_CHUNK and _PLAIN.fullmatch(_MARK.sub("a", chunk))
-    return chunk if plain and not _RANDOM_LETTERS.search(chunk) else MASK * len(chunk)
+        return True
+    return bool(_PLAIN.fullmatch(_MARK.sub("a", chunk))) and not _RANDOM_LETTERS.search(chunk)

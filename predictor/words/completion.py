@@ -3,11 +3,12 @@
 from functools import lru_cache
 from string import ascii_lowercase
 
+from ..ngram.distribution import Accept, Ranked
 from ..ngram.model import Model
 from ..text.filters import plain
 from ..text.keyboard import one_edit
 from ..text.units import spelling
-from .blend import Accept, Blend, Ranked
+from .blend import Blend
 from .cursor import Cursor
 
 _NAME_ODDS = 30.0  # a capital typed in mid-sentence makes words that have one so much likelier

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ..ngram.model import Model
 from ..ngram.vocabulary import BOS, Token
 from ..text import units
+from ..text.hanzi import find_unspaced
 
 MAX_WORD = 64
 _BEGUN_WORD = re.compile(rf"['’]?{units.LETTER}+(?:['’]{units.LETTER}+)*")  # matched backwards
@@ -25,14 +26,14 @@ class Cursor:
 
     @classmethod
     def at_end(cls, text: str, model: Model) -> "Cursor":
-        if model.unit not in units.SPACED_UNITS:
+        if not model.spaced:
             return cls(model.history(text), "", "")
         tail = text[-MAX_WORD * (model.order + 1) :]
         backwards = tail[: -MAX_WORD - 1 : -1]
         prose = model.unit == "word"
         match = (_BEGUN_WORD if prose else units.TOKEN).match(backwards)
         length = match.end() if match else 0
-        if prose and (script := units.find_unspaced(backwards, 0, length)):
+        if prose and (script := find_unspaced(backwards, 0, length)):
             length = script.start() or length  # letters typed straight after hanzi are a word
         before, begun = tail[: len(tail) - length], tail[len(tail) - length :]
         context, keys = model.history(before), units.spelling(begun)

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from ..ngram.distribution import Accept, Ranked
 from ..ngram.vocabulary import EOS_ID
 from ..text import units
-from .blend import Accept, Blend, Ranked
+from .blend import Blend
 from .completion import exact_completions
 from .cursor import CLOSING_MARKS, Cursor
 
@@ -41,11 +42,11 @@ class Continuer:
         """Best-first search. Queries run to their end; prose stops where it turns unsure."""
         main = self.blend.main
         lines = main.unigrams.count(EOS_ID) if main.counted_order else 0
-        short = _SHORT_LINE * (1 if main.unit in units.SPACED_UNITS else _LETTERS_PER_WORD // 2)
+        short = _SHORT_LINE * (1 if main.spaced else _LETTERS_PER_WORD // 2)
         whole_lines = main.total_tokens < short * lines
         heap = [Phrase(-prob, (token,)) for prob, token in self._first(k + 1)]
         found: dict[str, float] = {}
-        stretch = _LETTERS_PER_WORD if whole_lines and main.unit not in units.SPACED_UNITS else 1
+        stretch = _LETTERS_PER_WORD if whole_lines and not main.spaced else 1
         for _ in range(k * _EXPANSIONS_PER_PHRASE * stretch):
             while heap and heap[0].finished and len(found) < k:
                 phrase = heapq.heappop(heap)
@@ -87,7 +88,7 @@ class Continuer:
 
     def _first(self, k: int) -> Ranked:
         accept = self.accept_after(())
-        if self.blend.main.unit in units.SPACED_UNITS:
+        if self.blend.main.spaced:
             return exact_completions(self.blend, self.cursor, k, accept)
         return self.blend.best(self.cursor.context, "", k, accept)
 

@@ -1,12 +1,12 @@
-"""`next`, `complete`, `phrases` and `ghost` over one blend, with manners applied."""
+"""`next`, `complete`, `phrases` and `ghost` over one blend, less what is filtered out."""
 
 from collections.abc import Set
 
+from ..ngram.distribution import Accept
 from ..suggestion import Suggestion
 from ..text import units
-from ..text.filters import WordList, unwelcome
-from ..user.shortcuts import expansions
-from .blend import Accept, Blend
+from ..text.filters import WordList, offensive
+from .blend import Blend
 from .completion import completions
 from .cursor import Cursor
 from .phrases import Continuer
@@ -21,11 +21,13 @@ class Suggester:
     def __init__(self, blend: Blend, text: str, blocked: WordList, unfit: Set[str]) -> None:
         self._unfit = unfit  # characters that make no sense here
         self._blend, self._text, self._blocked = blend, text, blocked
-        self._spaced = blend.main.unit in units.SPACED_UNITS
+        self._spaced = blend.main.spaced
         self._begun = ""
 
     def next(self, k: int) -> list[Suggestion]:
-        best = self._blend.best(self._blend.reader.history(self._text), "", k, self._welcome(""))
+        best = self._blend.best(
+            self._blend.highest_order.history(self._text), "", k, self._filter("")
+        )
         return [Suggestion(token, 0, prob) for prob, token in best]
 
     def complete(self, k: int) -> list[Suggestion]:
@@ -35,8 +37,8 @@ class Suggester:
         begun = cursor.begun
         ranked = completions(blend, cursor, k, self._accept_after(()))
         words = [Suggestion(cursor.cased(word), len(begun), prob) for prob, word in ranked]
-        for memory in blend.memories if begun else ():
-            for position, phrase in expansions(memory, begun.lower()):
+        if blend.cache and begun:
+            for phrase, position in blend.cache.shortcuts(begun.lower()).items():
                 if not self._blocked.within(phrase):
                     above = words[: position - 1]
                     prob = above[-1].prob if above else 1.0
@@ -59,18 +61,16 @@ class Suggester:
 
     def _at_cursor(self) -> tuple[Blend, Cursor]:
         blend = self._blend
-        cursor = Cursor.at_end(self._text, blend.reader)
+        cursor = Cursor.at_end(self._text, blend.highest_order)
         self._begun = cursor.begun
-        if blend.memories:
-            blend = blend._replace(begun=units.normalise(cursor.begun, "word").lower())
         return blend, cursor
 
     def _accept_after(self, tokens: tuple[str, ...]) -> Accept:
         """A continuation starts with a word, and may go on with punctuation."""
-        return self._welcome((" " if self._spaced else "").join(tokens), words_only=not tokens)
+        return self._filter(self._blend.main.join(tokens), words_only=not tokens)
 
-    def _welcome(self, added: str, words_only: bool = False) -> Accept:
-        rude, blocked = unwelcome(), self._blocked
+    def _filter(self, added: str, words_only: bool = False) -> Accept:
+        rude, blocked = offensive(), self._blocked
         if self._spaced:
             is_rude, typed = rude.has_word, units.spelling(self._begun)
             words_only = words_only and self._blend.main.unit == "word"

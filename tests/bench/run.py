@@ -10,7 +10,7 @@ import click
 sys.path.append(str(Path(__file__).parents[1]))  # the tests' helpers
 
 FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
-PARTS = ("accuracy", "queries", "learning", "demo", "lsp", "training", "strain")
+PARTS = ("accuracy", "queries", "context", "learning", "demo", "lsp", "training", "strain")
 
 
 @click.command(help=__doc__)
@@ -34,6 +34,7 @@ def main(sets, peers, corpus, only, large):
             arguments = {
                 "accuracy": (sets, peers),
                 "queries": (chinese, english, scratch),
+                "context": (sets,),
                 "learning": (chinese, english, unrelated, corpus, scratch),
                 "demo": (large,),
                 "lsp": (large,),

@@ -25,7 +25,7 @@ def test_one_store_serves_both_languages():
     succeed("user", "add", "be right back", "--shortcut", "brb")
     succeed("user", "block", "某词")
     with Predictor.load("en", user=default_user_store()) as en:
-        en.learn("ask Quuxley")
+        en.learn("ask Quuxley Quuxley Quuxley")
     assert entries() == [
         ("added", "", "Zorblax"),
         ("added", "shan yue", "单乐"),

@@ -1,5 +1,4 @@
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -23,10 +22,8 @@ def demo():
 
         def start(*models, text="", columns=80, rows=24, **options):
             board = stack.enter_context(keyboard(columns, rows))
-            loaders = {
-                Path(m).name: partial(Predictor.load, m, **options) for m in models or ("zh", "en")
-            }
-            board.demo = Demo(loaders, text, save=lambda text: "Saved.")
+            loaded = {Path(m).name: Predictor.load(m, **options) for m in models or ("zh", "en")}
+            board.demo = Demo(loaded, text, save=lambda text: "Saved.")
             stack.callback(board.demo.close)
             board.start(board.demo.app)
             return board

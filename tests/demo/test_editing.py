@@ -88,6 +88,5 @@ def test_random_keys(demo, tmp_path, seed):
         board.type("".join(random_keys(rng, rng.randrange(1, 25))) + F8 * (rng.random() < 0.1))
         if rng.random() < 0.2:
             board.resize(rng.randrange(1, 100), rng.randrange(1, 30))
-        assert board.demo.modes.current.field.document.text == board.demo.sheet.buffer.text
     board.type(ctrl("z") * 1_000)
     assert board.demo.sheet.text == text

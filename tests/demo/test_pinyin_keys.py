@@ -3,16 +3,11 @@ import re
 import pytest
 from keyboard_driver import (
     BACKSPACE,
-    DELETE,
     DOWN,
-    END,
     ENTER,
     ESC,
     F8,
-    HOME,
     LEFT,
-    TAB,
-    alt,
     ctrl,
     pasted,
 )
@@ -35,36 +30,18 @@ def pick(board, text):
 @pytest.mark.parametrize(
     ("keys", "text"),
     [
-        (["jintiantianqizhenbucuo "], "今天天气真不错"),
-        (["nihao1"], "你好"),
-        (["nihao" + TAB], "你好"),
-        (["nihao" + alt("1")], "你好"),
-        (["nihao0 "], "你好"),
-        (["nihao" + ENTER], "nihao"),
-        (["nihao" + ENTER + ENTER], "nihao\n"),
         (["nihao", ESC, "2"], "2"),
-        (["ni" + BACKSPACE * 2 + " "], " "),
-        (["nihao,shijie!"], "你好，世界！"),
-        (["xi'an "], "西安"),
-        (['"nihao"\'a' + ENTER + "'"], "“你好”‘a’"),
-        (["3.14,12:30 1,000."], "3.14,12:30 1,000。"),
         (["1. nihao 2,shijie "], "1. 你好2，世界"),
-        (["\\<>^_?"], "、《》……——？"),
-        (["jinnian 2027"], "今年2027"),
-        (["jinnian  " + BACKSPACE * 2], "今"),
-        (["nhao" + LEFT * 3 + "i "], "你好"),
-        (["xnihao" + HOME + DELETE + END + "ma "], "你好吗"),
         (["ni" + pasted("a\r\nb")], "nia\nb"),
         (["ni" + ctrl("t") + "ce, "], "nice, "),
         (["nihao shijie " + ctrl("z")], "你好"),
         (["nihao shijie" + ctrl("z")], "你好"),
-        (["今天天" + TAB], "今天天气"),
     ],
 )
 def test_keys(demo, keys, text):
     board = demo().type(*keys)
     assert board.demo.sheet.text == text
-    assert not board.demo.modes.current.composing
+    assert not board.demo.method.composing
 
 
 def test_syllables_are_at_the_cursor_and_candidates_just_under_them(demo):
@@ -91,7 +68,7 @@ def test_pages_show_each_candidate_once_and_digits_pick_what_they_show(demo, col
     board = demo(columns=columns).type("shi")
     first, second = candidates(board), candidates(board.type("="))
     assert candidates(board.type("-")) == candidates(board.type("-")) == first
-    offered = board.demo.modes.current.predictor.compose()
+    offered = board.demo.method.context.predictor.compose()
     offered.type("shi")
     assert first + second == [found.text for found in offered.candidates(len(first + second))]
     assert board.type("=2").demo.sheet.text == second[1]

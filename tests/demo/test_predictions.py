@@ -42,7 +42,7 @@ def words(tmp_path):
         ("please let me kn" + CTRL_RIGHT, "please let me know"),
         ("please let me kn" + alt("f") + alt("f"), "please let me know today"),
         ("please let me kn" + ENTER + LEFT + RIGHT + "x", "please let me kn\nx"),
-        ("please lemon" + LEFT * 3 + TAB, "please lemon"),
+        ("please lemon" + LEFT * 3 + TAB, "please le\tmon"),
     ],
 )
 def test_keys(demo, words, keys, text):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from commands import PREDICTOR
+from keystrokes import SCRIPTS
 from lsp_client import private_environment, store_in
 
 pytest.importorskip("pygls")
@@ -14,17 +15,34 @@ pytest.importorskip("pygls")
 SET_UP = Path(__file__).parents[2] / "demo/emacs.el"
 
 
-def typed_in_emacs(folder, keys):
-    """The text that the keys, written as for `kbd`, leave in a new file."""
+NAMES = {
+    **{" ": "SPC", "enter": "RET", "backspace": "DEL", "tab": "TAB", "escape": "C-g"},
+    **{"delete": "C-d", "pageup": "<prior>", "pagedown": "<next>", "switch": "<f5>"},
+    **{"c-right": "C-<right>", "c-left": "C-<left>", "s-tab": "<backtab>", "c-w": "C-w"},
+    "m-1": "M-1",
+}
+
+
+def typed_in_emacs(folder, scripts, *arguments):
+    """The text that each mode and keys, written as for `kbd`, leave in an empty file."""
     probe = ["emacs", "--batch", "--eval", "(require 'eglot)"]
     if not shutil.which("emacs") or subprocess.run(probe, capture_output=True).returncode:
         pytest.skip("needs Emacs with Eglot: Emacs 29, or Debian's emacs-nox and elpa-eglot")
+    steps = [
+        f"""(erase-buffer)
+        (predictor--request :workspace/executeCommand
+                            '(:command "predictor.mode" :arguments ["{mode}"]))
+        (execute-kbd-macro (kbd {json.dumps(keys, ensure_ascii=False)}))
+        (write-region nil nil "{number}.out")"""
+        for number, (mode, keys) in enumerate(scripts)
+    ]
     program = f"""(progn
-      (setq predictor-command '({" ".join(map(json.dumps, [*PREDICTOR, "lsp"]))}))
+      (setq predictor-command '({" ".join(map(json.dumps, [*PREDICTOR, "lsp", *arguments]))}))
       (find-file "notes.txt")
       (predictor-mode)
-      (execute-kbd-macro (kbd {json.dumps(keys, ensure_ascii=False)}))
-      (save-buffer)
+      (push '("<f5>" . "switch") predictor--names)
+      (global-set-key [f5] #'ignore)
+      {"".join(steps)}
       (eglot-shutdown (eglot-current-server) nil 30))"""
     result = subprocess.run(
         ["emacs", "--batch", "-l", SET_UP, "--eval", program],
@@ -35,14 +53,18 @@ def typed_in_emacs(folder, keys):
         timeout=120,
     )
     assert result.returncode == 0, result.stderr
-    return (folder / "notes.txt").read_text("utf-8")
+    return [(folder / f"{number}.out").read_text("utf-8") for number in range(len(scripts))]
 
 
-def test_pinyin_and_words_are_typed_and_learned(tmp_path):
-    keys = (
-        "😀𠮷shijie SPC 2027 RET nihaox DEL = - 1 ma RET xiexie SPC RET "
-        "Thank SPC you SPC very SPC m TAB , SPC women SPC C-\\ women SPC"
-    )
-    text = "😀𠮷世界2027\n你好ma谢谢\nThank you very much, women 我们\n"
-    assert typed_in_emacs(tmp_path, keys) == text
+def test_the_keystroke_table(tmp_path):
+    def kbd(keys):
+        return " ".join(NAMES.get(key) or (f"<{key}>" if key[1:] else key) for key in keys)
+
+    scripts = [(script.mode, kbd(script.keys)) for script in SCRIPTS]
+    assert typed_in_emacs(tmp_path, scripts, "--no-learn") == [script.text for script in SCRIPTS]
+
+
+def test_emacs_keeps_its_own_keys_and_picks_are_learned(tmp_path):
+    keys = "😀𠮷shijie SPC xiexie SPC RET C-\\ C-\\ ab C-t C-a C-SPC C-f C-w C-e C-y"
+    assert typed_in_emacs(tmp_path, [("auto", keys)]) == ["😀𠮷世界谢谢\nab"]
     assert "谢谢".encode() in store_in(tmp_path).read_bytes()

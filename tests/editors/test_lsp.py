@@ -186,6 +186,7 @@ def test_odd_text_gets_an_answer(editor, text):
         ("textDocument/completion", {"textDocument": {"uri": URI}, "position": "x"}, -32602),
         ("workspace/executeCommand", {"command": "predictor.accept", "arguments": ["x"]}, -32602),
         ("workspace/executeCommand", {"command": "other"}, -32602),
+        ("predictor/key", {"key": "a"}, -32602),
         ("textDocument/hover", {}, -32601),
         ("initialize", {}, -32600),
         (5, {}, -32600),

@@ -71,6 +71,22 @@ def test_neither_the_document_nor_a_secret_is_stored_or_logged(editor, tmp_path)
     assert [w for w in ("quuxify", "饕餮", "xylophone", "kangaroo") if w.encode() in written] == []
 
 
+def test_the_words_before_an_accepted_one_are_not_stored(editor, tmp_path):
+    editor.open("The walrus admires giraf").pick("giraffe")
+    editor.stop()
+    written = everything_written(tmp_path)
+    assert [w for w in (b"walrus", b"admires", b"giraffe") if w in written] == [b"giraffe"]
+
+
+@pytest.mark.parametrize("rest", [["2024!"], [*"2024!"], [*"@example.org"], [*"s@example.org"]])
+def test_an_accepted_word_that_runs_on_is_taken_back(editor, tmp_path, rest):
+    editor.open("We saw a giraf").pick("giraffe")
+    for text in rest:
+        editor.type(text).complete()
+    editor.stop()
+    assert b"giraffe" not in everything_written(tmp_path)
+
+
 def test_no_learn_writes_nothing(tmp_path):
     with Client(tmp_path, "--no-learn") as client:
         client.initialize().open("shijian").pick("实践")

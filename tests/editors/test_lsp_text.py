@@ -6,8 +6,6 @@ import re
 import pytest
 from lsp_client import CODECS, width
 
-from predictor import Predictor, train
-from predictor.editors.lsp.draft import Draft
 from predictor.editors.lsp.text import Text
 
 ALPHABETS = ["ab 甲é😀\r\n\r\n\f\u2028\ud800", "ab甲😀" * 200 + "\n", "\r\n"]
@@ -42,25 +40,3 @@ def test_random_edits_and_positions_agree_with_a_plain_string(encoding, alphabet
         assert text.locate(line, column) == slow_locate(plain, line, column, encoding)
         assert text.read(start - 600, end + 600) == plain[max(start - 600, 0) : end + 600]
         assert len(text) == len(plain)
-
-
-def test_a_document_hears_of_every_edit(tmp_path):
-    train(["a b"], order=2, unit="word").save(tmp_path / "tiny.trie")
-    predictor, rng = Predictor.load(tmp_path / "tiny.trie"), random.Random(3)
-    plain, cursor = "one two", 0
-    draft = Draft(plain, "utf-16")
-    draft.document(predictor, 0)
-    for _ in range(2000):
-        cursor = rng.randint(0, len(plain)) if rng.random() < 0.2 else cursor
-        start, new = max(cursor - rng.choice([0, 0, 1, 3]), 0), rng.choice(["", "a", "b ", "甲"])
-        plain, end, cursor = plain[:start] + new + plain[cursor:], cursor, start + len(new)
-        if rng.random() < 0.1:
-            draft.rewrite(plain)
-        else:
-            draft.edit(start, end, new)
-        if rng.random() < 0.2:  # it may lack only letters, those of the word being typed
-            assert re.sub("[a-z]", "", draft.document(predictor, cursor).text) == re.sub(
-                "[a-z]", "", plain
-            )
-    draft.edit(0, 0, ". ")
-    assert draft.document(predictor, 0).text == draft.text.read(0, len(plain) + 2) == ". " + plain

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from commands import PREDICTOR, wait_until
+from keystrokes import each_script
 from lsp_client import private_environment, store_in
 
 msgpack = pytest.importorskip("msgpack")
@@ -95,20 +96,27 @@ def nvim(tmp_path_factory):
         yield editor
 
 
+@each_script
+def test_the_keystroke_table(nvim, script):
+    names = {
+        "<": "<lt>",
+        "switch": "<C-^>",
+        "escape": "<Esc>",
+        "backspace": "<BS>",
+        "delete": "<Del>",
+    }
+    keys = "".join(names.get(key) or (f"<{key}>" if key[1:] else key) for key in script.keys)
+    start = f":Predictor {script.mode}<CR>i"
+    assert nvim.finish(f"{start}{keys}<Esc>:Predictor auto<CR>") == script.text
+
+
 @pytest.mark.parametrize(
     ("keys", "text"),
     [
-        ("inihao,shijie.jintiantianqi henhao!", "你好，世界。今天天气很好！"),
-        ("iWe women change a name, e-mail or 3.14.", "We women change a name, e-mail or 3.14."),
-        ("ijinnian 2027<BS>8", "今年2028"),
-        ("iwoyong de<CR>kaifa <CR>xiexie ", "我用de开发\n谢谢"),
-        ("iwoyong Python kaifa ", "我用Python 开发"),
-        ("inihaox<BS> ", "你好"),
-        ("inihao<Esc>a ", "nihao "),
+        ("inihao<C-o>a ", "nihao "),
         ("inihao<C-e> ", "nihao "),
-        ("inihao <C-^>nihao, <C-^>xiexie ", "你好nihao, 谢谢"),
-        ("iThank you very m<Tab>, Ann", "Thank you very much, Ann"),
-        ("i<Tab>x<Left><Left><Right>y", "\tyx"),
+        ("iThank you very m<Esc>A<Tab>", "Thank you very m\t"),
+        ("i<Tab>X<Left><Left><Right>Y", "\tYX"),
         ("inihao <Esc>.", "你你好好"),
         ("inihao <Esc>oxiexie <Esc>u", "你好"),
         (":set tw=12<CR>i中文 中文 jintiantianqi <C-o>:set tw=0<CR>", "中文 中文\n今天天气"),

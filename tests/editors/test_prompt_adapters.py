@@ -12,9 +12,9 @@ from predictor.editors.prompt import (
     PredictorAutoSuggest,
     PredictorCompleter,
     clipped,
-    difference,
     percent,
 )
+from predictor.text.edits import difference
 
 
 @pytest.fixture

@@ -14,7 +14,9 @@ from keyboard_driver import (
     keyboard,
     pasted,
     random_keys,
+    sequence_of,
 )
+from keystrokes import each_script
 from prompt_toolkit import PromptSession
 
 from predictor import Predictor
@@ -32,6 +34,14 @@ def prompt(board, predictor, predict=True, **options):
     board.method = attach(session, predictor, predict=predict)
     board.start(session.app, session.prompt_async(set_exception_handler=False))
     return session
+
+
+@each_script
+def test_the_keystroke_table(board, zh, en, script):
+    session = prompt(board, [zh, en], multiline=True)
+    board.method.context.set_mode(script.mode)
+    board.type("".join(map(sequence_of, script.keys)))
+    assert (session.default_buffer.text, board.method.composing) == (script.text, None)
 
 
 def test_pinyin_shows_at_the_cursor_with_candidates_under_it(board):
@@ -80,15 +90,14 @@ def test_an_accepted_line_is_learned_and_the_next_starts_afresh(board, tmp_path)
         assert predictor.complete("ask Zorb")[0].text == "Zorblat"
         board.start(session.app, session.prompt_async())
         board.type("hi")
-        assert board.method.field.document.text == "hi"
+        assert board.method.buffer.text == "hi"
 
 
 @pytest.mark.parametrize("model", ["zh", "en"])
-def test_random_keys_keep_the_document_in_step(board, model):
-    session = prompt(board, Predictor.load(model), multiline=True)
+def test_random_keys_raise_nothing(board, model):
+    prompt(board, Predictor.load(model), multiline=True)
     accepting = (ctrl("o"), ctrl("x"), ctrl("r"), ESC + "#")
     for key in random_keys(random.Random(model), 400):
         if key not in accepting:
             board.type(key)
-            assert board.method.field.document.text == session.default_buffer.text
     assert not board.task.done()

@@ -78,36 +78,36 @@ def test_a_wrong_clock_changes_nothing(en, set_date, date, wrong_at_first):
     dates = [date, TODAY, date] if wrong_at_first else [TODAY, date, TODAY]
     for date in dates:
         set_date(date)
-        en.learn("Zorblax")
-        en.forget("Quuxley")
-        assert texts(en.complete("ask Zorb"))[0] == "Zorblax"
-    assert uses(en) == {"Zorblax": 3}
+        en.learn("Zanzibar")
+        en.forget("Quixote")
+        assert texts(en.complete("ask Zanz"))[0] == "Zanzibar"
+    assert uses(en) == {"Zanzibar": 3}
 
 
 @pytest.mark.parametrize("apart", [1, 7, FIVE_YEARS])
 def test_clocks_that_disagree_count_each_date_once(en, store, set_date, apart):
-    en.learn("Zorblax")
+    en.learn("Zanzibar")
     with Predictor.load("en", user=store) as other:
         for predictor, date in [(en, TODAY), (other, TODAY + apart)] * 50:
             set_date(date)
-            predictor.learn("Quuxley")
+            predictor.learn("Quixote")
             predictor.entries()
-    assert uses(en)["Zorblax"] >= 0.99
+    assert uses(en)["Zanzibar"] >= 0.99
 
 
 def test_a_clock_that_jumps_about_fades_nothing(en, set_date):
-    en.learn("Zorblax")
+    en.learn("Zanzibar")
     for date in random.Random(1).sample(range(-20_454, 2_912_000), 200):
         set_date(date)
-        en.learn("Quuxley")
+        en.learn("Quixote")
         en.entries()
-    assert uses(en) == {"Zorblax": 1, "Quuxley": 200}
+    assert uses(en) == {"Zanzibar": 1, "Quixote": 200}
 
 
 def test_an_export_reads_the_same_on_any_date(en, tmp_path, set_date):
     for date in range(5):
         set_date(TODAY + date)
-        en.learn("ask Zorblax")
+        en.learn("ask Zanzibar")
         en.export_user(tmp_path / "first")
     set_date(TODAY + FIVE_YEARS)
     with Predictor.load("en", user=tmp_path / "other.db") as other:
@@ -118,11 +118,11 @@ def test_an_export_reads_the_same_on_any_date(en, tmp_path, set_date):
 
 @pytest.mark.parametrize("date", [TODAY, *WRONG_DATES])
 def test_a_released_store_keeps_its_uses_on_any_date(store, set_date, date):
-    write_as_released(store, ("Quuxley", TODAY, 4), ("Frobnic", TODAY, 500))
+    write_as_released(store, ("Quixote", TODAY, 4), ("Frankfurt", TODAY, 500))
     set_date(date)
     with Predictor.load("en", user=store) as en:
         before = uses(en)
-        assert [before[word] for word in ("Zorblax", "李翀", "Quuxley", "Frobnic")] == [
+        assert [before[word] for word in ("Zorblax", "李翀", "Quixote", "Frankfurt")] == [
             3,
             3,
             4,
@@ -136,14 +136,14 @@ def test_a_released_store_keeps_its_uses_on_any_date(store, set_date, date):
 @pytest.mark.parametrize("written", WRONG_DATES[:-1])
 @pytest.mark.parametrize("read", [TODAY, 5_113])
 def test_a_store_that_a_wrong_clock_wrote_to_is_mended(store, set_date, written, read):
-    write_as_released(store, ("Quuxley", written, 3), ("about", written, 1))
+    write_as_released(store, ("Quixote", written, 3), ("about", written, 1))
     set_date(read)
     with Predictor.load("en", user=store) as en:
         for _ in ("as it was written", "once it is converted"):
-            assert [uses(en)[word] for word in ("Zorblax", "Quuxley")] == [3, 3]
+            assert [uses(en)[word] for word in ("Zorblax", "Quixote")] == [3, 3]
             assert 1 <= uses(en)["about"] <= 4
             assert texts(en.complete("ask Zorb"))[0] == "Zorblax"
-            assert texts(en.complete("ask Quux"))[0] == "Quuxley"
+            assert texts(en.complete("ask Quixo"))[0] == "Quixote"
             en.forget("nothing")
 
 
@@ -161,5 +161,5 @@ def test_a_released_store_of_many_days_reads_as_of_its_last(store, days):
         for day in range(days)
         for _ in range(chance.randrange(50, 300))
     ]
-    write_as_released(store, *lessons, ("Quuxley", TODAY + days, 3))
-    assert 3 <= listed(store)["Quuxley"].uses < 3.3
+    write_as_released(store, *lessons, ("Quixote", TODAY + days, 3))
+    assert 3 <= listed(store)["Quixote"].uses < 3.3

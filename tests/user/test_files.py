@@ -25,7 +25,7 @@ _LEARNER = """
 Predictor.load("en")
 print("ready"); input()
 with Predictor.load("en", user=sys.argv[1]) as en:
-    en.learn(sys.argv[2])
+    en.learn(f"{sys.argv[2]} " * 3)
 """
 
 
@@ -39,7 +39,7 @@ def at_once(processes):
 def fill(store):
     with Predictor.load("en", user=store) as en:
         for name in NAMES[:300]:
-            en.learn(f"ask {name}")
+            en.learn(f"ask {name} {name} {name}")
         en.block("much")
 
 
@@ -109,13 +109,13 @@ def test_a_damaged_store_is_set_aside_once_and_only_clear_deletes_it(store, dama
         Predictor.load("en", user=store) as en,
     ):
         assert en.complete("ask Zor")
-        en.learn("Quuxley")
+        en.learn("Quixote")
     assert [warning.category for warning in warned].count(UserWarning) == 1
-    assert finish(python(_LEARNER, store, "Zorblax"))[1] == ""
-    assert sorted(listed(store)) == ["Quuxley", "Zorblax"]
+    assert finish(python(_LEARNER, store, "Zanzibar"))[1] == ""
+    assert sorted(listed(store)) == ["Quixote", "Zanzibar"]
     with Predictor.load("en", user=store) as en:
         with pytest.warns(UserWarning, match="may still hold"):
-            en.forget("Quuxley")
+            en.forget("Quixote")
         assert [file.read_bytes() for file in set_aside(store)] == [damaged]
         en.clear()
     assert sorted(file.name for file in store.parent.iterdir()) == ["user.db", "user.db-lock"]
@@ -129,11 +129,11 @@ def test_clear_works_on_damage_that_nothing_has_met_yet(store):
 
 
 def test_a_store_that_is_deleted_under_an_editor_starts_afresh(en, store):
-    en.add("Zorblax")
+    en.add("Zanzibar")
     shutil.rmtree(store.parent)
-    en.learn("Quuxley")
+    en.learn("Quixote")
     en.close()
-    assert [*listed(store)] == ["Quuxley"]
+    assert [*listed(store)] == ["Quixote"]
 
 
 @pytest.mark.parametrize("delay", [0.0, 0.13, 0.26])
@@ -141,7 +141,7 @@ def test_a_killed_writer_leaves_a_whole_store(store, delay):
     code = """
 en = Predictor.load("en", user=sys.argv[1])
 for name in sys.argv[2:]:
-    en.learn(f"ask {name}")
+    en.learn(f"ask {name} {name} {name}")
     print(time.monotonic())
     time.sleep(0.004)
 input()
@@ -217,9 +217,9 @@ def test_a_read_only_store_is_still_used_and_warns_once(store, unprivileged, pro
     code = """
 with Predictor.load("en", user=sys.argv[1]) as en:
     for _ in range(3):
-        en.learn("Quuxley")
+        en.learn("Quixote")
         time.sleep(0.2)
-    for text in ("ask Zorbab", "ask Quux", "Thank you very m"):
+    for text in ("ask Zorbab", "ask Quixo", "Thank you very m"):
         print(en.complete(text)[0].text)
     print(len(en.entries()) > 200)
     try:
@@ -234,7 +234,7 @@ with Predictor.load("en", user=sys.argv[1]) as en:
     out, err = finish(python(code, store, prefix=unprivileged))
     store.parent.chmod(0o700)
     saved, unsaved, unblocked, listing, complaint = out.splitlines()
-    assert (saved, unsaved, listing) == ("Zorbaba", "Quuxley", "True")
+    assert (saved, unsaved, listing) == ("Zorbaba", "Quixote", "True")
     assert unblocked != "much"
     assert "cannot save" in complaint
     assert err.count("cannot save") == 1
@@ -247,8 +247,8 @@ def test_a_folder_that_cannot_be_made_costs_one_warning(store):
         pytest.warns(UserWarning, match="cannot save") as warned,
         Predictor.load("en", user=store / "user.db") as en,
     ):
-        en.learn("Zorblax")
-        assert texts(en.complete("ask Zorb"))[0] == "Zorblax"
+        en.learn("Zanzibar")
+        assert texts(en.complete("ask Zanz"))[0] == "Zanzibar"
     assert [warning.category for warning in warned].count(UserWarning) == 1
 
 
@@ -260,8 +260,8 @@ def test_a_new_store_is_private(tmp_path, empty_file):
         store.parent.mkdir(0o700)
         store.touch(0o644)
     with Predictor.load("en", user=store) as en:
-        en.learn("Zorblax")
-        wait_until(lambda: "Zorblax" in listed(store))
+        en.learn("Zanzibar")
+        wait_until(lambda: "Zanzibar" in listed(store))
         assert {stat.S_IMODE(file.stat().st_mode) for file in store.parent.iterdir()} == {0o600}
     assert stat.S_IMODE(store.parent.stat().st_mode) == 0o700
 
@@ -288,8 +288,8 @@ def test_an_edit_that_is_interrupted_leaves_nothing(store):
     with closing(History(store)) as history:
         with pytest.raises(KeyboardInterrupt):
             history.edit(lambda open_store: open_store.merge(rows()))
-        history.learn({word_fact("Zorblax"): 1})
-    assert [*listed(store)] == ["Zorblax"]
+        history.learn({word_fact("Zanzibar"): 1}, {})
+    assert [*listed(store)] == ["Zanzibar"]
 
 
 def test_characters_beyond_the_basic_plane_are_stored_whole(en, store):
@@ -319,7 +319,7 @@ def test_a_damaged_store_that_windows_will_not_rename_is_said_to_be_open(store, 
             Predictor.load("en", user=store) as en,
             pytest.raises(PredictorError, match=r"damaged.* has it open; close the editors"),
         ):
-            en.add("Zorblax")
+            en.add("Zanzibar")
     with pytest.warns(UserWarning, match="kept as"):
         assert listed(store) == {}
 

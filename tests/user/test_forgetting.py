@@ -49,19 +49,18 @@ def test_forgetting_a_sentence_longer_than_any_word(zh, store):
 
 
 def test_forgetting_an_english_word_in_all_its_forms(en, store):
-    en.learn("Ask Zorblax about Quuxley. ZORBLAX said that Zorblax's cat is zorblax.")
-    en.add("Regards, Zorblax!", shortcut="sig")
-    en.forget("zorblax")
-    assert on_disk(store, "zorblax", "quuxley") == ["quuxley"]
-    assert "Quuxley" in texts(en.complete("about Quux"))
+    en.learn("Ask Zanzibar about Quixote. ZANZIBAR said that Zanzibar's cat is zanzibar.")
+    en.forget("zanzibar")
+    assert on_disk(store, "zanzibar", "quixote") == ["quixote"]
+    assert "Quixote" in texts(en.complete("about Quixo"))
 
 
 def test_forgetting_a_phrase_keeps_the_other_uses_of_its_words(en, store):
-    en.learn("we met Zorblax Quuxley today")
-    en.learn("then Quuxley left")
-    en.forget("Zorblax Quuxley")
-    assert on_disk(store, "zorblax") == []
-    assert listed(store)["Quuxley"].uses == 1
+    en.learn("we met Zanzibar Quixote today")
+    en.learn("then Quixote left")
+    en.forget("Zanzibar Quixote")
+    assert on_disk(store, "zanzibar") == []
+    assert listed(store)["Quixote"].uses == 1
 
 
 def test_a_shortcut_is_forgotten_by_its_keys(en, store):
@@ -94,7 +93,7 @@ def test_text_leaves_the_disk_while_an_editor_has_the_store_open(zh, store, remo
 def test_no_copy_stays_behind_in_a_store_of_many_pages(en, store):
     names = [f"zor{a}{b}{c}o" for a in "bdfgklmnpr" for b in "aeiou" for c in "bdfgklmnpr"]
     for number, name in enumerate(names):
-        en.learn(f"ask {name} and Quuxley")
+        en.learn(f"{name} {name} {name} and Quuxley")
         if number % 50 == 0:
             en.entries()
     en.forget("Quuxley", wait=False)

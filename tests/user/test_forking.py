@@ -35,57 +35,57 @@ def uses_after(code, store):
 def test_parent_and_child_each_save_their_own_learning_once(store, start):
     code = f"""
 def work():
-    assert en.complete("ask Zorb")[0].text == "Zorblax"
+    assert en.complete("ask Zanz")[0].text == "Zanzibar"
     en.undo()
-    en.learn("Quuxley")
-en.learn("Zorblax")
+    en.learn("Quixote")
+en.learn("Zanzibar")
 {start}
-assert en.complete("ask Quux")[0].text == "Quuxley"
-en.learn("Frobnic")
+assert en.complete("ask Quixo")[0].text == "Quixote"
+en.learn("Frankfurt")
 """
-    assert uses_after(_START + code, store) == {"Zorblax": 1, "Quuxley": 1, "Frobnic": 1}
+    assert uses_after(_START + code, store) == {"Zanzibar": 1, "Quixote": 1, "Frankfurt": 1}
 
 
 def test_a_worker_saves_to_a_store_that_it_opened_itself(store):
     code = """
 import multiprocessing
 def work():
-    Predictor.load("en", user=sys.argv[1]).learn("Quuxley")
+    Predictor.load("en", user=sys.argv[1]).learn("Quixote")
 multiprocessing.get_context("fork").Process(target=work).start()
 """
-    assert uses_after(code, store) == {"Quuxley": 1}
+    assert uses_after(code, store) == {"Quixote": 1}
 
 
 def test_a_child_goes_on_saving_after_its_parent_has_closed_the_store(store):
     code = """
 child_is_done, parent_is_done = os.pipe(), os.pipe()
 if not os.fork():
-    en.learn("Quuxley")
+    en.learn("Quixote")
     os.write(child_is_done[1], b".")
     os.read(parent_is_done[0], 1)
-    en.learn("Quuxley")
+    en.learn("Quixote")
     os._exit(0)
 os.read(child_is_done[0], 1)
 en.close()
 os.write(parent_is_done[1], b".")
 os.wait()
 """
-    assert uses_after(_START + code, store) == {"Quuxley": 2}
+    assert uses_after(_START + code, store) == {"Quixote": 2}
 
 
 def test_forking_among_busy_threads_neither_hangs_nor_miscounts(store):
     code = """
 def learn():
     for turn in range(300):
-        en.learn("Zorblax")
-        en.complete("ask Zorb")
+        en.learn("Zanzibar")
+        en.complete("ask Zanz")
         if turn % 30 == 0:
             en.forget("nothing", wait=False)
 def work():
-    en.learn("Quuxley")
+    en.learn("Quixote")
     en.close()
 threads = [threading.Thread(target=learn) for _ in range(2)]
-en.learn("Frobnic"), en.complete("ask Zorb"), en.forget("Frobnic")
+en.learn("Frankfurt"), en.complete("ask Zanz"), en.forget("Frankfurt")
 for thread in threads:
     thread.start()
 for _ in range(20):
@@ -93,4 +93,4 @@ for _ in range(20):
 for thread in threads:
     thread.join()
 """
-    assert uses_after(_START + code, store) == {"Zorblax": 600, "Quuxley": 20}
+    assert uses_after(_START + code, store) == {"Zanzibar": 600, "Quixote": 20}

@@ -98,7 +98,7 @@ _ORDERS = pytest.mark.parametrize(
 @_ORDERS
 def test_words_stay_in_suggestions_and_learning_is_saved_once_there_is_room(run, opening):
     run(f"""{opening}
-en.learn("Quuxley")
+en.learn("Quuxley Quuxley Quuxley")
 assert "Zorblax" in [entry.text for entry in en.entries()]
 assert offers(en, "Zorblax") and offers(en, "Quuxley") and not offers(en, "much")
 try:
@@ -115,7 +115,7 @@ assert "Zorblax" in user("list") and "Quuxley" in user("list")
 @_ORDERS
 def test_clear_also_drops_what_could_not_be_saved(run, opening):
     run(f"""{opening}
-en.learn("Quuxley")
+en.learn("Quuxley Quuxley Quuxley")
 en.clear()
 assert not offers(en, "Zorblax") and not offers(en, "Quuxley") and offers(en, "much")
 make_room()

@@ -104,8 +104,8 @@ def test_queries_leave_the_stores_bytes_alone(store):
 
 
 def test_learning_reaches_the_disk_without_close(en, store):
-    en.learn("Zorblax")
-    assert wait_until(lambda: "Zorblax" in listed(store))
+    en.learn("Zanzibar")
+    assert wait_until(lambda: "Zanzibar" in listed(store))
 
 
 def test_a_closed_predictor_says_so(en):

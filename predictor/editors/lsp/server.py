@@ -1,6 +1,8 @@
-"""The protocol's methods, in terms of drafts and offers."""
+"""The protocol's methods: `predictor/key`, which drives an `InputContext`, and plain completion."""
 
 import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
 from enum import StrEnum
 from itertools import count
 from typing import Any, BinaryIO
@@ -10,13 +12,20 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from ...errors import PredictorError
 from ...files.printable import printable
+from ...input.context import InputContext
+from ...input.languages import Languages, Mode
+from ...input.menu import PAGE
+from ...predictor import Predictor
+from ...text.edits import difference
+from .completion import Completer, Offer, spelling_keys
 from .connection import Connection, Handler, Json
-from .draft import Draft
-from .loading import Options, load_typist
-from .offers import LONG_LIST, PAGE, Mode, Offer, Typist
-from .text import ENCODINGS, Place
+from .text import ENCODINGS, Place, Text
 
+Loader = Callable[[Callable[[PredictorError], None]], list[Predictor]]
+
+_KEY = "predictor/key"
 _INVOKED = types.CompletionTriggerKind.Invoked
+_LONG_LIST = 1_000  # reaches the rarest character of any syllable
 _LISTS_KEPT = 16  # an editor may accept from a list that is a few keys old
 
 
@@ -26,10 +35,18 @@ class Command(StrEnum):
     MODE = "predictor.mode"
 
 
-def serve(options: Options, source: BinaryIO, output: BinaryIO) -> bool:
+@dataclass(eq=False)
+class _Buffer:
+    text: Text
+    completer: Completer
+    context: InputContext
+    composing: bool = False
+
+
+def serve(load: Loader, source: BinaryIO, output: BinaryIO) -> bool:
     """Serve one editor. Gives whether it shut the server down in due form."""
     connection = Connection.open(output)
-    server = Server(connection, options)
+    server = Server(connection, load)
     with warnings.catch_warnings():
         warnings.showwarning = server.warn
         try:
@@ -39,14 +56,14 @@ def serve(options: Options, source: BinaryIO, output: BinaryIO) -> bool:
 
 
 class Server:
-    def __init__(self, connection: Connection, options: Options) -> None:
-        self._connection, self._options = connection, options
-        self._typist = Typist(None, None)
-        self._encoding = "utf-16"
-        self._drafts: dict[str, Draft] = {}
+    def __init__(self, connection: Connection, load: Loader) -> None:
+        self._connection, self._load = connection, load
+        self._predictors: list[Predictor] = []
+        self._encoding, self._mode = "utf-16", Mode.AUTO
+        self._buffers: dict[str, _Buffer] = {}
         self._serials = count()
-        self._lists: dict[int, list[Offer]] = {}
-        self._last_asked: tuple[Draft, Place] | None = None  # since the last edit
+        self._lists: dict[int, tuple[Completer, list[Offer]]] = {}
+        self._last_asked: tuple[_Buffer, Place] | None = None  # since the last edit
 
     def handlers(self) -> dict[str, Handler]:
         return {
@@ -59,84 +76,129 @@ class Server:
             types.TEXT_DOCUMENT_COMPLETION: self.completion,
             types.TEXT_DOCUMENT_INLINE_COMPLETION: self.inline_completion,
             types.WORKSPACE_EXECUTE_COMMAND: self.execute_command,
+            _KEY: self.key,
         }
 
     def initialize(self, params: Any) -> Json:
         match params:
             case {"capabilities": {"general": {"positionEncodings": [*offered]}}}:
                 self._encoding = next((e for e in offered if e in [*ENCODINGS]), "utf-16")
-        self._typist = load_typist(self._options, self._connection.show)
-        match params:
-            case {"initializationOptions": {"mode": mode}}:
-                try:
-                    self._set_mode(mode)
-                except PredictorError as error:
-                    self._connection.show(str(error))
+        self._predictors = self._load(lambda error: self._connection.show(str(error)))
+        keys = ""
+        try:
+            keys = spelling_keys(Languages(self._predictors)) if self._predictors else ""
+            match params:
+                case {"initializationOptions": {"mode": mode}}:
+                    self._mode = Mode(mode)
+        except PredictorError as error:
+            self._connection.show(str(error))
         capabilities = {
             "positionEncoding": self._encoding,
             "textDocumentSync": {
                 "openClose": True,
                 "change": types.TextDocumentSyncKind.Incremental.value,
             },
-            "completionProvider": {"triggerCharacters": [*self._typist.keys]},
+            "completionProvider": {"triggerCharacters": [*keys]},
             "inlineCompletionProvider": True,
             "executeCommandProvider": {"commands": [*Command]},
         }
         return {"capabilities": capabilities, "serverInfo": {"name": "predictor"}}
 
     def initialized(self, _: object) -> None:
-        if self._options.learn and self._typist.ready:
-            notice = "learning from your picks; --no-learn stops it"
+        if any(predictor.learns for predictor in self._predictors):
+            notice = "learning from what you type and pick; --no-learn stops it"
             self._connection.show(notice, types.MessageType.Info)
 
     def shutdown(self, _: object = None) -> None:
-        typist, self._typist = self._typist, Typist(None, None)
-        typist.close()
+        while self._buffers:
+            self._buffers.popitem()[1].context.finish()
+        while self._predictors:
+            self._predictors.pop().close()
 
     def warn(self, message: Warning | str, *_: object, **__: object) -> None:
         self._connection.show(str(message), types.MessageType.Warning)
 
     def did_open(self, raw: object) -> None:
         item = self._connection.parse(raw, types.DidOpenTextDocumentParams).text_document
-        self._drafts[item.uri] = Draft(item.text, self._encoding)
+        if predictors := self._predictors:
+            text = Text(item.text, self._encoding)
+            context = InputContext(*predictors, mode=self._mode, eager=False)
+            self._buffers[item.uri] = _Buffer(text, Completer(Languages(predictors), text), context)
 
     def did_change(self, raw: object) -> None:
         params = self._connection.parse(raw, types.DidChangeTextDocumentParams)
-        draft, self._last_asked = self._draft(params.text_document.uri), None
+        if not self._predictors:
+            return
+        buffer, self._last_asked = self._buffer(params.text_document.uri), None
+        text = buffer.text
         for change in params.content_changes:
             if isinstance(change, types.TextDocumentContentChangePartial):
                 ends = (change.range.start, change.range.end)
-                start, end = sorted(draft.text.locate(p.line, p.character).offset for p in ends)
-                draft.edit(start, end, change.text)
+                start, end = sorted(text.locate(p.line, p.character).offset for p in ends)
+                new = change.text
             else:
-                draft.rewrite(change.text)
-        self._typist.edited(draft)
+                edit = difference(text.read(0, len(text)), change.text)
+                start, end, new = edit.start, edit.end, edit.inserted
+            text.replace(start, end, new)
+            buffer.completer.edited(start, start + len(new))
 
     def did_close(self, raw: object) -> None:
         params = self._connection.parse(raw, types.DidCloseTextDocumentParams)
-        self._drafts.pop(params.text_document.uri, None)
+        if buffer := self._buffers.pop(params.text_document.uri, None):
+            buffer.context.finish()
+
+    def key(self, raw: Any) -> Json:
+        """Without a key, the user has stopped typing in this text for now."""
+        buffer, place = self._place(self._connection.parse(raw, types.TextDocumentPositionParams))
+        context, key = buffer.context, raw.get("key")
+        if key is not None and not (key and isinstance(key, str)):
+            raise JsonRpcInvalidParams("the key must be a character, or a name such as enter")
+        if not buffer.composing:  # or an editor's own changes to the text would cost the keys
+            if context.mode is not self._mode:
+                context.set_mode(self._mode)
+            context.set_text_before(*buffer.text.around(place.offset))
+        mode = context.mode
+        update = context.press(key) if key else context.finish()
+        buffer.composing = bool(update.preedit)
+        if update.mode is not mode:
+            self._mode = update.mode
+        return {
+            "handled": update.handled,
+            "erase": update.erase,
+            "commit": update.commit,
+            "preedit": printable(update.preedit),
+            "preeditCursor": update.preedit_cursor,
+            "candidates": [printable(candidate.text) for candidate in update.candidates],
+            "highlight": update.highlight,
+            "ghost": update.ghost or "",
+            "mode": update.mode,
+            "notice": printable(update.notice or ""),
+        }
 
     def completion(self, raw: object) -> Json:
         """The protocol has no paging, so asking again by hand at the same place gives the rest."""
         params = self._connection.parse(raw, types.CompletionParams)
-        draft, place = asked = self._place(params)
+        buffer, place = asked = self._place(params)
         by_hand = params.context and params.context.trigger_kind == _INVOKED
-        k = LONG_LIST if by_hand and asked == self._last_asked else PAGE
-        offers, self._last_asked = self._typist.offers(draft, place.offset, k), asked
-        serial = self._remember(offers)
+        k = _LONG_LIST if by_hand and asked == self._last_asked else PAGE
+        offers, self._last_asked = buffer.completer.offers(place.offset, self._mode, k), asked
+        serial = self._remember(buffer, offers)
         items = [
             {
                 "label": printable(offer.text),
                 "kind": types.CompletionItemKind.Text.value,
                 "insertTextFormat": types.InsertTextFormat.PlainText.value,
-                "textEdit": {"range": _range(offer, place), "newText": offer.text + offer.rest},
+                "textEdit": {
+                    "range": _range(buffer.text, offer, place),
+                    "newText": offer.text + offer.rest,
+                },
                 # Editors drop items that do not match what they replace, and sort by how well the
                 # others do. All match alike, which leaves the order to sortText.
                 "filterText": offer.replaced or offer.text,
                 "sortText": f"{index:04}",
                 "command": _accept_command(serial, index),
                 "data": {
-                    "pinyin": offer.pinyin is not None,
+                    "pinyin": offer.pick is not None,
                     "partial": bool(offer.rest),
                     "replaces": len(offer.replaced),
                 },
@@ -146,30 +208,28 @@ class Server:
         return {"isIncomplete": True, "items": items}  # the next key changes the whole list
 
     def inline_completion(self, raw: object) -> Json:
-        draft, place = self._place(self._connection.parse(raw, types.TextDocumentPositionParams))
-        if (offer := self._typist.ghost(draft, place.offset)) is None:
+        buffer, place = self._place(self._connection.parse(raw, types.TextDocumentPositionParams))
+        if (offer := buffer.completer.ghost(place.offset, self._mode)) is None:
             return {"items": []}
-        command = _accept_command(self._remember([offer]), 0)
-        item = {"insertText": offer.text, "range": _range(offer, place), "command": command}
-        return {"items": [item]}
+        command = _accept_command(self._remember(buffer, [offer]), 0)
+        span = _range(buffer.text, offer, place)
+        return {"items": [{"insertText": offer.text, "range": span, "command": command}]}
 
     def execute_command(self, raw: object) -> str | None:
         params = self._connection.parse(raw, types.ExecuteCommandParams)
         match params.command, params.arguments or []:
             case Command.ACCEPT, [int(serial), int(index)]:
-                offers = self._lists.pop(serial, [])  # so that nothing is learned twice
-                if 0 <= index < len(offers):
-                    self._typist.accept(offers[index])
+                completer, offers = self._lists.pop(serial, (None, []))  # so it is learned once
+                if completer and 0 <= index < len(offers):
+                    completer.accept(offers[index])
             case Command.KEEP, [where]:
-                draft, place = self._place(
-                    self._connection.parse(where, types.TextDocumentPositionParams)
-                )
-                draft.settled = place.offset
-            case Command.MODE, []:
-                modes = [*Mode]
-                return self._set_mode(modes[(modes.index(self._typist.mode) + 1) % len(modes)])
-            case Command.MODE, [mode]:
-                return self._set_mode(mode)
+                position = self._connection.parse(where, types.TextDocumentPositionParams)
+                buffer, place = self._place(position)
+                buffer.completer.settled = place.offset
+            case Command.MODE, [] | [_] as named:
+                following = [*Mode, *Mode][[*Mode].index(self._mode) + 1]
+                self._mode, self._last_asked = Mode(str(named[0])) if named else following, None
+                return self._mode.value
             case _:
                 raise JsonRpcInvalidParams(
                     f"the commands are {Command.ACCEPT} as an item gives it, {Command.KEEP} with "
@@ -177,35 +237,30 @@ class Server:
                 )
         return None
 
-    def _set_mode(self, name: object) -> str:
-        if name not in [*Mode]:
-            raise PredictorError(f"unknown mode {name!r}; choose from {', '.join(Mode)}")
-        self._typist.mode, self._last_asked = Mode(str(name)), None
-        return self._typist.mode.value
-
-    def _draft(self, uri: str) -> Draft:
-        if uri not in self._drafts:
+    def _buffer(self, uri: str) -> _Buffer:
+        if not self._predictors:
+            raise PredictorError("no model is loaded; mend `predictor lsp --model`, and restart it")
+        if uri not in self._buffers:
             raise PredictorError(f"{uri} is not open in the server; close it and open it again")
-        return self._drafts[uri]
+        return self._buffers[uri]
 
     def _place(
         self, params: types.TextDocumentPositionParams | types.CompletionParams
-    ) -> tuple[Draft, Place]:
-        draft = self._draft(params.text_document.uri)
-        return draft, draft.text.locate(params.position.line, params.position.character)
+    ) -> tuple[_Buffer, Place]:
+        buffer = self._buffer(params.text_document.uri)
+        return buffer, buffer.text.locate(params.position.line, params.position.character)
 
-    def _remember(self, offers: list[Offer]) -> int:
+    def _remember(self, buffer: _Buffer, offers: list[Offer]) -> int:
         serial = next(self._serials)
-        self._lists[serial] = offers
+        self._lists[serial] = buffer.completer, offers
         self._lists.pop(serial - _LISTS_KEPT, None)
         return serial
 
 
-def _range(offer: Offer, cursor: Place) -> Json:
+def _range(text: Text, offer: Offer, cursor: Place) -> Json:
     """It must be on one line and hold the cursor, so a first word replaces all the letters too."""
-    start = cursor.column - offer.cursor.draft.text.width(offer.replaced)
     return {
-        "start": {"line": cursor.line, "character": start},
+        "start": {"line": cursor.line, "character": cursor.column - text.width(offer.replaced)},
         "end": {"line": cursor.line, "character": cursor.column},
     }
 

@@ -10,6 +10,8 @@ from collections.abc import Callable
 from itertools import islice
 from typing import NamedTuple
 
+from ...user.document import AFTER_CURSOR, BEFORE_CURSOR
+
 # Each position encoding's codec, and the bytes in one of its columns.
 ENCODINGS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
@@ -64,6 +66,10 @@ class Text:
         start = max(start, 0)
         base, _, text = self._span(start, end)
         return text[start - base : end - base]
+
+    def around(self, offset: int) -> tuple[str, str]:
+        """As much text before and after an offset as can rank a suggestion."""
+        return self.read(offset - BEFORE_CURSOR, offset), self.read(offset, offset + AFTER_CURSOR)
 
     def replace(self, start: int, end: int, new: str) -> None:
         # The characters on both sides come along, in case the edit brings a CR and an LF together.

@@ -1,7 +1,7 @@
 """A `Predictor` behind prompt_toolkit's own two interfaces for suggestions."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from prompt_toolkit import auto_suggest
 from prompt_toolkit.buffer import Buffer
@@ -9,8 +9,8 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document as BufferDocument
 
 from ...files.printable import printable
+from ...input.predictions import ghost_at, predict
 from ...predictor import Predictor
-from ...suggestion import Suggestion
 from ...user.document import Document
 
 _LOOK_BACK = 1_024  # characters; no query reads further
@@ -41,21 +41,10 @@ class PredictorAutoSuggest(auto_suggest.AutoSuggest):
     def get_suggestion(
         self, buffer: Buffer, document: BufferDocument
     ) -> auto_suggest.Suggestion | None:
-        if document.current_char not in ("", "\n"):
-            return None
-        ghost = self.predictor.ghost(before_cursor(document), self.document)
-        if ghost is None or printable(ghost.text) != ghost.text:
-            return None
-        return auto_suggest.Suggestion(ghost.text[ghost.replaces :])
-
-
-def predict(predictor: Predictor, text: str, k: int, document: Document | None) -> list[Suggestion]:
-    query = predictor.next if predictor.model.unit == "char" else predictor.complete
-    found = query(text, k, document)
-    if not found or not found[0].replaces:
-        return found
-    total = sum(suggestion.prob for suggestion in found)  # the letters typed rule out the rest
-    return [replace(suggestion, prob=suggestion.prob / total) for suggestion in found]
+        ghost = ghost_at(
+            self.predictor, before_cursor(document), document.current_char, self.document
+        )
+        return auto_suggest.Suggestion(ghost.text[ghost.replaces :]) if ghost else None
 
 
 def before_cursor(document: BufferDocument) -> str:

@@ -1,7 +1,7 @@
-"""An input method for one buffer: its state, its keys and its display, in one object."""
+"""An `InputContext` on a prompt_toolkit buffer."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.filters import (
@@ -16,21 +16,18 @@ from prompt_toolkit.filters import (
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.layout import Float
 
-from ...files.printable import printable
+from ...files.printable import printable, without_surrogates
+from ...input.context import InputContext, Update
+from ...input.languages import Mode
 from ...predictor import Predictor
 from ...suggestion import Suggestion
-from ...user.teacher import MAX_ENTRY
 from .bindings import bind
 from .display import Inline, InlineProcessor, under_cursor
-from .field import Field
-from .menu import Menu
-from .pinyin import Composing, Pinyin
-from .predictions import Predictions
+from .row import Row
 
 _PICKED = "underline class:predictor.picked"
 _KEYS = "#0087d7 underline class:predictor.keys"
 _GHOST = "#8a8a8a class:predictor.ghost"
-_SURROGATE = re.compile("[\ud800-\udfff]")  # how bytes that are not UTF-8 arrive
 
 
 class InputMethod:
@@ -42,7 +39,7 @@ class InputMethod:
 
     def __init__(
         self,
-        predictor: Predictor,
+        predictor: Predictor | Sequence[Predictor],
         buffer: Buffer,
         *,
         predict: bool = True,
@@ -50,101 +47,106 @@ class InputMethod:
         notify: Callable[[str], None] = lambda message: None,
     ) -> None:
         """By default it is active while the buffer has the focus and takes text."""
-        self.predictor, self.predict, self._notify = predictor, predict, notify
-        self.converts = predictor.types_pinyin  # whether letters are pinyin just now
+        self.buffer, self._notify = buffer, notify
         self.active = takes_text(buffer) if active is None else to_filter(active)
-        self.width = 80  # of the bar when last drawn: digits pick from what it showed
-        self.field = Field(predictor, buffer)
-        self.predictions = Predictions(self.field)
-        self._pinyin = Pinyin(self.field)
+        self._row = Row()
+        predictors = [predictor] if isinstance(predictor, Predictor) else predictor
+        self.context = InputContext(*predictors, predict=predict, fit=self._row.fit)
+        self._place: tuple[str, int] | None = None  # of the buffer, when the context last saw it
+        self._update = self.context.view()
         self.key_bindings = bind(self)
         self.processor = InlineProcessor(self.inline)
 
     @property
-    def composing(self) -> Composing | None:
-        return self._pinyin.composing
+    def update(self) -> Update:
+        """What is on show. The program may have changed the buffer since the last key."""
+        text, cursor = place = self.buffer.text, self.buffer.cursor_position
+        if place != self._place and not self._update.preedit:
+            self._place = place
+            self._update = self.context.set_text_before(text[:cursor], text[cursor:])
+        return self._update
 
     @property
-    def menu(self) -> Menu | None:
-        if self.composing:
-            return self.composing.menu
-        return self.predictions.offer.menu if self.predict else None
+    def composing(self) -> str | None:
+        return self._update.preedit or None
 
     @property
     def chosen(self) -> Suggestion | None:
         """The highlighted candidate or prediction."""
-        return self.menu.chosen if self.menu else None
+        update = self.update
+        return update.candidates[update.highlight] if update.candidates else None
 
     @property
-    def ghost(self) -> str:
-        return self.predictions.ghost if self.predict and not self.composing else ""
+    def converts(self) -> bool:
+        return self.context.mode is not Mode.ENGLISH
 
-    def type(self, key: str) -> None:
-        """Handle one character from the keyboard."""
-        key = _SURROGATE.sub("\ufffd", key)
-        if self.converts:
-            self._pinyin.type(key, self.width)
-        else:
-            self.predictions.type(key)
+    @converts.setter
+    def converts(self, wanted: bool) -> None:
+        if wanted != self.converts:
+            self.switch()
+
+    def takes(self, key: str) -> bool:
+        return bool(self.update) and self.context.takes(key)
+
+    def press(self, key: str) -> bool:
+        """Gives whether that was all; if not, the key should now do what it usually does."""
+        return self._apply(lambda: self.context.press(key)).handled
+
+    def type(self, character: str) -> None:
+        if not self.press(character):
+            self.buffer.insert_text(without_surrogates(character))
 
     def paste(self, text: str) -> None:
         """Insert text as it is. It is never learned."""
-        self.keep_letters()
-        self.field.buffer.insert_text(re.sub("\r\n?", "\n", _SURROGATE.sub("\ufffd", text)))
+        self.finish(pause=True)
+        self.buffer.insert_text(re.sub("\r\n?", "\n", without_surrogates(text)))
 
     def switch(self) -> None:
         """From pinyin to plain letters, or back."""
-        self.keep_letters()
-        self.converts = self.predictor.types_pinyin and not self.converts
-
-    def keep_letters(self) -> None:
-        if self.composing:
-            self.composing.keep_letters()
-
-    def cancel(self) -> None:
-        if self.composing:
-            self.composing.composition.clear()
-
-    def drop(self) -> None:
-        """Unlearn the highlighted suggestion, and take it off this menu.
-
-        It is not blocked: one slip on 的 would hide every sentence that has it.
-        """
-        if self.menu and (chosen := self.chosen):
-            self.menu.drop(chosen.text)
-            self.predictions.hide_ghost()
-            if chosen.text.strip() and chosen.text.isprintable():
-                self.predictor.forget(chosen.text[:MAX_ENTRY], wait=False)
-                self._notify(f"Forgot {chosen.text}. Hide it: predictor user block")
+        self.press("switch")
 
     def finish(self, pause: bool = False) -> None:
-        """Call when the text is sent: keeps pending letters, and learns what was typed.
+        """Call when the text is sent: keeps pending letters, and learns the last word.
 
         At a `pause`, such as a save, the word at the cursor is left: it may become an address yet.
         """
-        self.keep_letters()
-        self.field.finish(pause)
+        self._apply(lambda: self.context.finish(pause))
 
     def inline(self) -> Inline:
         """What stands at the cursor without being in the text: the preedit, or ghost text."""
         if not self.active():
             return Inline([], 0)
-        if not self.composing:
-            return Inline([(_GHOST, self.ghost)], 0)
-        composition = self.composing.composition
-        preedit, picked = printable(composition.preedit), len(composition.picked)
+        if not (update := self.update).preedit:
+            return Inline([(_GHOST, update.ghost or "")], 0)
+        preedit, picked = printable(update.preedit), update.picked
         fragments: StyleAndTextTuples = [(_PICKED, preedit[:picked]), (_KEYS, preedit[picked:])]
-        return Inline(fragments, composition.preedit_cursor)
+        return Inline(fragments, update.preedit_cursor)
 
     def bar(self, width: int) -> StyleAndTextTuples:
         """The candidates or the predictions, as a row of at most so many cells."""
-        self.width = width
-        return self.menu.fragments(width) if self.menu and self.active() else []
+        if not self.active():
+            return []
+        if width != self._row.width:  # digits pick from what fits
+            self._row.width = width
+            self._update = self.context.view()
+        return self._row.fragments(self.update)
 
     def floating_bar(self, predictions: bool = True) -> Float:
         """The bar just under the cursor; with `predictions` off, only while composing."""
         shown = self.active & Condition(lambda: predictions or bool(self.composing))
         return under_cursor(self.bar, self.inline, shown)
+
+    def _apply(self, act: Callable[[], Update]) -> Update:
+        _ = self.update
+        self._update = update = act()
+        self._place = None
+        if update.erase:
+            self.buffer.delete_before_cursor(update.erase)
+        if update.commit:
+            self.buffer.insert_text(update.commit)
+        if update.notice:
+            self._notify(update.notice)
+        return update
 
 
 def takes_text(buffer: Buffer) -> Filter:

@@ -1,5 +1,6 @@
 """Fits an input method to a `PromptSession`."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from prompt_toolkit import PromptSession
@@ -15,7 +16,7 @@ _ESCAPE_SECONDS = 0.05  # by default Esc waits half a second for the rest of a s
 
 
 def attach(
-    session: PromptSession[Any], predictor: Predictor, *, predict: bool = True
+    session: PromptSession[Any], predictor: Predictor | Sequence[Predictor], *, predict: bool = True
 ) -> InputMethod:
     """Give the session pinyin, predictions and ghost text. A password prompt gets none of them."""
     app, buffer, root = session.app, session.default_buffer, session.layout.container
@@ -35,6 +36,10 @@ def attach(
         method.finish()
         return bool(accept and accept(buffer))
 
+    def cancel(_: object) -> None:
+        if method.composing:
+            method.press("escape")
+
     buffer.accept_handler = learn_and_accept
-    app.on_reset += lambda _: method.cancel()
+    app.on_reset += cancel
     return method

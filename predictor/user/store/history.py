@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from ...errors import PredictorError
-from ..facts import Fact, FactTable, Found, heaviest
+from ..facts import Count, Fact, FactTable, heaviest
 from . import files, forking
 from .tables import Store
 
@@ -25,6 +25,7 @@ _SAVE_EVERY_SECONDS = 0.25
 _WAIT_SECONDS = 5.0  # for another process's write; only the writer waits
 _START_WAIT_SECONDS = 0.5  # after this, start without the store and pick it up when it is free
 _CACHED = 1 << 13
+_HELD_TOPICS = 20_000  # weeks of typing; beyond this, what is held is dropped
 _DIGITS = 6  # so that adding a use and taking it back leaves no trace
 _TROUBLE = (sqlite3.Error, OSError)
 
@@ -41,7 +42,8 @@ class History:
         self._reading = threading.RLock()
         self._reader: Store | None = None
         self._unsaved, self._saving = FactTable(), FactTable()
-        self._found: dict[tuple[str, str], Found] = {}
+        self._held = FactTable()  # counts like the rest, but is never written
+        self._found: dict[tuple[str, str], list[Count]] = {}
         self._totals: dict[str, float] = {}
         self._version: int | None = None
         self._log_is_sensitive = False
@@ -56,12 +58,12 @@ class History:
         self._start()
         atexit.register(self.close)
 
-    def find(self, topic: str, start: str) -> Found:
+    def find(self, topic: str, start: str) -> list[Count]:
         if (found := self._found.get((topic, start))) is not None:
             return found
         with self._reading:
             weights = self._read(lambda store: store.matching(topic, start), None) or {}
-            for table in (self._saving, self._unsaved):
+            for table in (self._saving, self._unsaved, self._held):
                 for key, weight in table.matching(topic, start).items():
                     weights[key] = weights.get(key, 0) + weight
             found = heaviest({k: round(w, _DIGITS) for k, w in weights.items()}) if weights else []
@@ -72,7 +74,7 @@ class History:
             return total
         with self._reading:
             total = self._read(lambda store: store.total(topic), 0.0)
-            total += self._saving.total(topic) + self._unsaved.total(topic)
+            total += sum(table.total(topic) for table in (self._saving, self._unsaved, self._held))
             return _cache(self._totals, topic, max(0.0, round(total, _DIGITS)))
 
     def refresh(self) -> None:
@@ -80,13 +82,29 @@ class History:
         self._start()
         self._refresh()
 
-    def learn(self, lesson: Mapping[Fact, float], times: float = 1, wipe: bool = False) -> None:
-        """With `wipe`, what this takes back leaves the log too, if it was already saved."""
+    def held(self, topic: str, detail: str) -> dict[Fact, float]:
+        with self._reading:
+            found = self._held.matching(topic, detail)
+        return {Fact(topic, *key): n for key, n in found.items() if key[0] == detail and n > 0}
+
+    def release(self, unwanted: Callable[[Fact], bool]) -> None:
+        """Drop some of what is held in memory."""
+        with self._reading:
+            self._held.add({f: n for f, n in self._held.facts().items() if unwanted(f)}, -1)
+            self._forget_answers()
+
+    def learn(
+        self, stored: Mapping[Fact, float], held: Mapping[Fact, float], times: int = 1
+    ) -> None:
+        """Negative `times` take uses back, from the write-ahead log too if they were saved."""
         self._start()
         with self._reading:
             self._check_open()
-            self._unsaved.add(lesson, times)
-            self._log_is_sensitive |= wipe
+            self._unsaved.add(stored, times)
+            if len(self._held) > _HELD_TOPICS:
+                self._held = FactTable()
+            self._held.add(held, times)
+            self._log_is_sensitive |= times < 0
             self._forget_answers()
         if forking.is_child() and not self._failing:
             self._try_to_save()
@@ -118,7 +136,7 @@ class History:
         self._check_open()
         with self._writing:
             with self._reading:
-                self._unsaved = FactTable()
+                self._unsaved, self._held = FactTable(), FactTable()
                 self._forget_answers()
             try:
                 self.edit(Store.delete_everything, scrub=True)

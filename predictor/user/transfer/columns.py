@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...errors import PredictorError
-from ...text.units import find_unspaced, spelling
-from ..teacher import check_entry
+from ...text.hanzi import find_unspaced
+from ...text.units import spelling
+from ..facts import check_entry
 
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:[.,'\s]\d{3})+")  # a count is whole, so 1.200 is 1200
 _NUMBER = re.compile(rf"[-+]?(?:\d+(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d+)?%?|{_GROUPED.pattern}")

@@ -1,0 +1,147 @@
+"""`InputContext`: what every front end talks to."""
+
+from dataclasses import dataclass
+
+from ..files.printable import without_surrogates
+from ..predictor import Predictor
+from ..suggestion import Suggestion
+from .keymap import binding_for
+from .languages import Languages, Mode
+from .menu import Fit
+from .session import Session
+
+_NAMES = {"\n": "enter", "\r": "enter", "\t": "tab"}
+
+
+@dataclass(frozen=True, slots=True)
+class Update:
+    """What a front end must do and show after a key."""
+
+    handled: bool  # if not, make the edit, and then do what the key usually does
+    erase: int  # characters to delete before the cursor
+    commit: str  # text to insert after that
+    preedit: str
+    candidates: tuple[Suggestion, ...]  # the page on show: pinyin candidates, or predictions
+    ghost: str | None
+    mode: Mode
+    highlight: int  # in `candidates`
+    has_previous: bool  # page
+    has_next: bool
+    preedit_cursor: int
+    picked: int  # characters at the start of the preedit that are converted already
+    notice: str | None  # a message for the user
+
+
+class InputContext:
+    """The input method of one text field. Use each from one thread at a time.
+
+    It starts in the language of the first predictor, unless given a `mode`. Without `predict` it
+    offers only pinyin candidates; without `eager` it predicts only straight after a key, and not
+    at the start of a line. `fit(candidates, composing)` says how many there is room for.
+    """
+
+    def __init__(
+        self,
+        *predictors: Predictor,
+        mode: str | None = None,
+        predict: bool = True,
+        eager: bool = True,
+        fit: Fit | None = None,
+    ) -> None:
+        languages = Languages(predictors)
+        first = Mode.CHINESE if predictors[0].types_pinyin else Mode.ENGLISH
+        self._session = Session(languages, Mode(mode or first), predict, eager, fit)
+
+    @property
+    def mode(self) -> Mode:
+        return self._session.mode
+
+    @property
+    def predictor(self) -> Predictor:
+        """The one that is in use at the cursor."""
+        return self._session.predictor
+
+    @property
+    def keys_saved(self) -> int:
+        """By predictions and ghost text, with a hanzi reckoned as three."""
+        return max(0, self._session.keys_saved)
+
+    def press(self, key: str) -> Update:
+        """A character, or a key's name."""
+        session = self._session
+        if session.spells(key):
+            session.spell(key)
+            return self._update(key)
+        key = _NAMES.get(key) or without_surrogates(key)
+        if binding := binding_for(session, key):
+            binding.action(session)
+            if not binding.passes:
+                return self._update(key)
+        edit = session.field.take_edit()
+        session.assume(key)
+        session.field.take_edit()
+        return self._view(False, *edit)
+
+    def takes(self, key: str) -> bool:
+        """Whether the key would do anything here, for front ends that must know beforehand."""
+        return binding_for(self._session, key) is not None
+
+    def set_text_before(self, text: str, after: str | None = None) -> Update:
+        """Call on focus, or when the cursor jumps. The text ranks, and is never learned.
+
+        If it is not what the context expected, pinyin in progress is dropped. With the text
+        `after` the cursor too, the context can tell a deletion from a jump, and unlearns it.
+        """
+        self._session.follow(text, after)
+        return self.view()
+
+    def set_mode(self, mode: str) -> Update:
+        self._session.set_mode(Mode(mode))
+        return self.view()
+
+    def finish(self, pause: bool = False) -> Update:
+        """Call when the text is sent or left: keeps pending letters, and learns the last word.
+
+        At a `pause`, such as a save, that word is left, since it may yet become an address.
+        """
+        self._session.keep_letters()
+        self._session.refresh(edited=False)
+        if not pause:
+            self._session.field.finish()
+        return self.view()
+
+    def view(self) -> Update:
+        """What is on show now."""
+        return self._update(None)
+
+    def _update(self, key: str | None) -> Update:
+        erase, commit = self._session.field.take_edit()
+        if not erase and commit == key:  # editors indent, wrap and abbreviate only their own keys
+            return self._view(False, 0, "")
+        return self._view(True, erase, commit)
+
+    def _view(self, handled: bool, erase: int, commit: str) -> Update:
+        session = self._session
+        menu, ghost, composition = session.menu, session.ghost, session.composition
+        page = menu.page()
+        preedit, cursor, picked = "", 0, 0
+        if composition and session.composing:
+            preedit, picked = composition.preedit, len(composition.picked)
+            at_end = composition.cursor == len(composition.keys)
+            cursor = len(preedit) if at_end else composition.preedit_cursor
+        notice, session.notice = session.notice, None
+        return Update(
+            handled,
+            erase,
+            commit,
+            preedit,
+            tuple(menu.entries[page.start : page.stop]),
+            ghost.text[ghost.replaces :] if ghost else None,
+            session.mode,
+            menu.highlight - page.start,
+            page.start > 0,
+            page.stop < len(menu.entries),
+            cursor,
+            picked,
+            notice,
+        )

@@ -1,0 +1,27 @@
+"""What is offered unasked: next words or characters, and ghost text."""
+
+from ..files.printable import printable
+from ..predictor import Predictor
+from ..suggestion import Suggestion
+from ..user.document import Document
+
+
+def predict(predictor: Predictor, text: str, k: int, document: Document | None) -> list[Suggestion]:
+    query = predictor.next if predictor.model.unit == "char" else predictor.complete
+    return as_shares(query(text, k, document))
+
+
+def as_shares(found: list[Suggestion]) -> list[Suggestion]:
+    """Once a word is begun, its letters rule out all that is not on offer."""
+    if not found or not found[0].replaces:
+        return found
+    total = sum([suggestion.prob for suggestion in found])
+    return [Suggestion(s.text, s.replaces, s.prob / total) for s in found]
+
+
+def ghost_at(
+    predictor: Predictor, before: str, after: str, document: Document | None
+) -> Suggestion | None:
+    """Only at the end of a line, where it pushes nothing aside."""
+    ghost = predictor.ghost(before, document) if after[:1] in "\r\n" else None
+    return ghost if ghost and printable(ghost.text) == ghost.text else None

@@ -1,0 +1,91 @@
+"""The one rule by which the cache enters pinyin.
+
+A cached term is a candidate like any word, and its probability adds to what the static models give
+the same text. That probability has two parts: the cache's own, and at the start of the input a
+fraction of the best candidate's for each time that the user picked the term.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple, Protocol
+
+from .lexicon import Sounds
+from .path import Path, Span
+from .scoring import Scorer
+from .spellings import Kind
+
+_PICKS_TO_TIE = 2.7  # with the best candidate, so that three overrule it
+_MAX_PICKS = 3.0  # for all terms together, so that context still decides between habits
+_ABBREVIATION_WEIGHT = 0.5  # of a spelling's cost: initials may stand for much else
+_BEAM_PATHS = 2
+
+
+class CachedTerm(NamedTuple):
+    text: str
+    reading: str  # with an apostrophe after each syllable
+    prob: float
+    picks: float
+
+
+class TermCache(Protocol):
+    def terms(
+        self, initials: str, start: str, static_prob: Callable[[str], float], opening: bool
+    ) -> list[CachedTerm]: ...
+
+    def shortcuts(self, keys: str) -> dict[str, int]: ...
+
+
+class CacheSource:
+    def __init__(self, scorer: Scorer, cache: TermCache) -> None:
+        self._scorer, self._cache = scorer, cache
+
+    def extend(self, spans: list[tuple[Span, list[Path]]], scored: list[Path]) -> list[Path]:
+        scorer, lexicon = self._scorer, self._scorer.lexicon
+        paths: list[Path] = []
+        picked: list[tuple[float, Path]] = []
+        for span, beam in spans:
+            sounds = span.sounds
+            for text, spelled, prob, picks in self._cache.terms(
+                *_index_keys(sounds), self._static_prob, not span.cuts[0]
+            ):
+                reading = tuple(spelled.split("'")[:-1])
+                if not (prob or picks) or not lexicon.fits(reading, sounds):
+                    continue
+                if picks:
+                    picks *= 10 ** (-span.cost * _ABBREVIATION_WEIGHT)
+                    picked.append((picks, scorer.extend(beam[0], span, text, reading, 0)))
+                if prob and (len(sounds) > 1 or sounds[0].kind is Kind.WHOLE):
+                    cost = span.cost - math.log10(prob) + lexicon.fuzziness(reading, sounds)
+                    for path in beam[:_BEAM_PATHS]:
+                        lift = scorer.lift(path, scorer.term(text))
+                        paths.append(scorer.extend(path, span, text, reading, cost - lift))
+        if picked:
+            best, total = self._best([*scored, *paths]), sum([picks for picks, _ in picked])
+            for picks, path in picked:
+                odds = picks * min(1, _MAX_PICKS / total) / _PICKS_TO_TIE
+                path.score += best + math.log10(odds) - scorer.final_score(path)
+                paths.append(path)
+        return paths
+
+    def _static_prob(self, text: str) -> float:
+        return self._scorer.term(text).prob
+
+    def _best(self, paths: list[Path]) -> float:
+        """The score of the likeliest text, summed over its cuts into words."""
+        probs: defaultdict[str, float] = defaultdict(float)
+        for path in paths:
+            probs[path.text] += 10 ** self._scorer.final_score(path)
+        return math.log10(max(probs.values(), default=0) or 1)
+
+
+@lru_cache(1 << 12)
+def _index_keys(sounds: Sounds) -> tuple[str, str]:
+    """The initials, and as much of the reading as these sounds leave in no doubt."""
+    start = ""
+    for sound in sounds:
+        start += sound.spelled
+        if len(sound.syllables) > 1:
+            break
+    return "".join([sound.letter for sound in sounds]), start

@@ -1,0 +1,81 @@
+"""The cache model (Kuhn and De Mori 1990): what this user wrote lately is likely to come again.
+
+It counts in the history and in the open document. Each has its own total, so that a short
+document is not drowned by a long history.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..ngram.distribution import ListedDistribution
+from ..ngram.vocabulary import Token
+from ..pinyin.cached import CachedTerm
+from .facts import PICK, SHORTCUT, TERM, WORD, Counts, after, shortcut_position
+
+
+class Smoothing(NamedTuple):
+    """A token with so many uses of a total gets the probability share × uses / (total + prior)."""
+
+    share: float
+    prior: float
+
+
+# All of these were tuned with `eval --learn`, against the loss on unrelated text.
+_WORDS = (Smoothing(0.15, 300), Smoothing(0.3, 10), Smoothing(0.5, 3))  # by the context's length
+_TERMS = Smoothing(0.03, 1_000)
+_DISCOUNT = 0.75  # of a term's first use, which may be chance or a mistake
+_EXPECTED = 5.0  # only uses beyond this many times what the word model predicts say anything
+_MAX_TOTAL = 100_000  # words, so that a long history does not drown a new name
+_MAX_PROB = 0.002  # about that of a common word
+_PICKS_PER_MENTION = 1.5  # so that two mentions in the document do what three picks do
+_TERMS_PER_READING = 4
+
+
+class CacheModel:
+    def __init__(self, history: Counts | None, document: Counts | None) -> None:
+        self._history, self._document = history, document
+        self._sources = [source for source in (history, document) if source]
+
+    def following(self, context: list[Token], keys: str) -> ListedDistribution:
+        """As `Model.following`. The less the cache has seen of the context, the less its mass."""
+        recent = [token if isinstance(token, str) else "." for token in context[-2:]]
+        probs: dict[str, float] = {}
+        mass = 0.0
+        for length in range(0 if keys else 1, len(recent) + 1):
+            topic = after(recent[-length:]) if length else f"{WORD} {keys[0]}"
+            share, prior = _WORDS[length]
+            for source in self._sources:
+                if not (total := source.total(topic if length else WORD)):
+                    continue
+                mass += share * total / (total + prior)
+                for uses, detail, token in source.find(topic, keys):
+                    if source is self._document and detail == keys:
+                        uses -= 1  # it may have counted the unfinished word at the cursor
+                    if uses > 0:
+                        probs[token] = probs.get(token, 0) + share * uses / (total + prior)
+        return ListedDistribution(probs, mass)
+
+    def terms(
+        self, initials: str, start: str, static_prob: Callable[[str], float], opening: bool
+    ) -> list[CachedTerm]:
+        """The runs of hanzi with these initials whose reading starts so."""
+        terms = []
+        for source in self._sources:
+            for uses, detail, text in source.find(f"{TERM} {initials}", start)[:_TERMS_PER_READING]:
+                total = source.total(TERM)
+                surplus = uses - _DISCOUNT * min(uses, 1) - _EXPECTED * total * static_prob(text)
+                prob = _TERMS.share * max(surplus, 0) / (min(total, _MAX_TOTAL) + _TERMS.prior)
+                is_mention = opening and source is self._document and len(text) > 1
+                picks = uses * _PICKS_PER_MENTION if is_mention else 0
+                terms.append(CachedTerm(text, detail, min(prob, _MAX_PROB), picks))
+        if opening and self._history:
+            picked = self._history.find(f"{PICK} {initials}", start)
+            terms += [CachedTerm(text, detail, 0, uses) for uses, detail, text in picked]
+        return terms
+
+    def shortcuts(self, keys: str) -> dict[str, int]:
+        """Each text that exactly these keys expand to, and its position from 1."""
+        positions, position = {}, 0
+        for weight, _, text in self._history.find(SHORTCUT, keys) if self._history else ():
+            positions[text] = position = max(position + 1, shortcut_position(weight))
+        return positions

@@ -1,0 +1,92 @@
+"""The facts that a commit shows."""
+
+from collections import Counter
+
+from ..ngram.model import Model
+from ..pinyin.lexicon import MAX_SYLLABLES, Lexicon
+from ..pinyin.models import PinyinModels
+from ..pinyin.syllables import Reading
+from ..text import units
+from ..text.commit import Commit
+from ..text.hanzi import HANZI_RUN, find_unspaced, is_hanzi
+from ..words.cursor import MAX_WORD
+from .facts import MASK, PICK, TERM, WORD, Fact, reading_fact, sequence_facts, total_fact, word_fact
+
+_NAME_LENGTH = 4  # an unknown name falls apart into single characters, up to this many
+_WORD_CONTEXT = 200  # characters that hold the two tokens before a word
+
+
+class FactCounter:
+    """Counts words with the word models, if there are any, and hanzi with the pinyin models."""
+
+    def __init__(self, words: list[Model], pinyin: PinyinModels | None) -> None:
+        self._words, self._pinyin = words, pinyin
+
+    def knows(self, spelling: str) -> bool:
+        return any(model.vocabulary.spelled(spelling) for model in self._words)
+
+    def all_facts(self, commit: Commit) -> Counter[Fact]:
+        return Counter(self.word_facts(commit) + self.hanzi_facts(commit))
+
+    def word_facts(self, commit: Commit) -> list[Fact]:
+        """Each word, alone and after the two tokens before it. A line starts as a sentence does."""
+        if not self._words or commit.reading is not None:
+            return []
+        facts, before = [], commit.before[-_WORD_CONTEXT:].rpartition("\n")[2]
+        for line in commit.text.splitlines():
+            tokens = self._tokens(before + line)
+            # A word that the context began is counted whole.
+            first = len(self._tokens(before)) - (before[-1:].isalnum() and line[:1].isalnum())
+            for at in range(first, len(tokens)):
+                if tokens[at][0].isalpha() and len(tokens[at]) < MAX_WORD:
+                    facts += [word_fact(tokens[at]), total_fact(WORD)]
+                    facts += sequence_facts(tokens[max(0, at - 2) : at + 1], min(at, 2))
+            before = ""
+        return facts
+
+    def hanzi_facts(self, commit: Commit) -> list[Fact]:
+        """Each next character; and words, neighbouring words and possible names, by reading."""
+        if not self._pinyin:
+            return []
+        facts, text = [], self._pinyin.script.modelled(commit.text)
+        for run in HANZI_RUN.finditer(text):
+            lexicon = self._pinyin.lexicon
+            facts += sequence_facts(run[0])
+            if reading := _typed_reading(commit, text)[slice(*run.span())] or lexicon.read(run[0]):
+                facts += _term_facts(lexicon, run[0], reading)
+        return facts
+
+    def pick_fact(self, commit: Commit) -> Fact | None:
+        """That the whole text was chosen for its reading, if it is short enough to be a word."""
+        if not self._pinyin or not is_hanzi(commit.text) or len(commit.text) > MAX_SYLLABLES:
+            return None
+        text = self._pinyin.script.modelled(commit.text)
+        reading = self._pinyin.lexicon.read(text) if commit.reading is None else commit.reading
+        return reading_fact(PICK, text, reading) if len(reading) == len(text) else None
+
+    def _tokens(self, line: str) -> list[str]:
+        model = self._words[0]
+        tokens = units.split(units.normalise(line, model.unit), model.unit)
+        if model.unit == "word":  # neither a sentence's capital nor shouting belongs to a word
+            tokens = [*model.folded(tokens, shouted=True)]
+        return [".", *(MASK if MASK in t or find_unspaced(t) else t for t in tokens)]
+
+
+def _typed_reading(commit: Commit, text: str) -> Reading:
+    return commit.reading if commit.reading and len(commit.reading) == len(text) else ()
+
+
+def _term_facts(lexicon: Lexicon, hanzi: str, reading: Reading) -> list[Fact]:
+    cuts = [0]
+    for word, _ in lexicon.segment(hanzi):
+        cuts.append(cuts[-1] + len(word))
+    spans = {(0, len(hanzi))}
+    for at, start in enumerate(cuts):
+        spans.update((start, stop) for stop in cuts[at + 1 : at + 3])
+        spans.update((start, s) for s in cuts[at + 3 : at + 5] if s - start <= _NAME_LENGTH)
+    terms = [
+        reading_fact(TERM, hanzi[start:stop], reading[start:stop])
+        for start, stop in spans
+        if stop - start <= MAX_SYLLABLES
+    ]
+    return terms + [total_fact(TERM)] * (len(cuts) - 1)

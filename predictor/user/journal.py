@@ -1,0 +1,93 @@
+"""One field's latest commits, which may yet turn out to be secret or unwanted."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from ..text.commit import CONTEXT, Commit
+from .facts import MASK
+from .learner import Learner, Receipt
+from .privacy import is_garbled, without_foreign_words, without_secrets
+
+_LENGTH = 100  # commits; more than the words of a long sentence
+_LEAD = 8  # characters before a commit that tell it from another with the same text
+
+
+@dataclass(slots=True, eq=False)
+class _Entry:
+    lead: str
+    text: str
+    masked: Commit  # as it was learned
+    learner: Learner
+    receipt: Receipt
+    kept: bool = False  # whether it stays learned even if it is deleted
+
+
+class Journal:
+    """Commits are found again by their text, so no front end has to track their offsets."""
+
+    def __init__(self) -> None:
+        self._entries: deque[_Entry] = deque(maxlen=_LENGTH)
+
+    def __bool__(self) -> bool:
+        return bool(self._entries)
+
+    def learn(self, learner: Learner, commit: Commit) -> None:
+        before = commit.before[-CONTEXT:]
+        start, text = len(before), before + commit.text
+        masked = without_secrets(text)
+        self._mask(text, masked, start)
+        masked = without_foreign_words(masked, start - commit.own)
+        if commit.reading is not None and is_garbled(text, start, len(text)):
+            masked = masked[:start] + MASK * len(commit.text)
+        safe = replace(commit, text=masked[start:], before=masked[:start])
+        if self._entries and self._entries[-1].masked.picked:
+            self._entries[-1].kept = True  # whoever goes on writing meant the pick
+        lead = before[-_LEAD:].rpartition("\n")[2]
+        self._entries.append(_Entry(lead, commit.text, safe, learner, learner.learn(safe)))
+
+    def review(self, text: str) -> None:
+        """Take back what this text shows to be part of a secret: ann, once it is ann@example."""
+        if self._entries:
+            self._mask(tail := text[-CONTEXT:], without_secrets(tail), len(tail))
+
+    def deleted(self, old: str, new: str) -> bool:
+        """Take back the commits that an edit removed. Gives whether there were any."""
+        remaining = {entry for entry, _ in self._located(new, len(new))}
+        located = self._located(old[-CONTEXT:], CONTEXT)
+        gone = [entry for entry, _ in located if entry not in remaining and not entry.kept]
+        for entry in gone:
+            entry.receipt.undo()
+            self._entries.remove(entry)
+        return bool(gone)
+
+    def keep(self) -> None:
+        """The text was sent or saved, so deleting it no longer means that it was a mistake."""
+        for entry in self._entries:
+            entry.kept = True
+
+    def undo(self) -> None:
+        if self._entries:
+            self._entries.pop().receipt.undo()
+
+    def _mask(self, text: str, masked: str, stop: int) -> None:
+        for entry, start in self._located(text, stop, str.rstrip):  # the space may have moved
+            end = start + len(entry.text.rstrip())
+            garbled = entry.masked.reading is not None and is_garbled(text, start, end)
+            now = (MASK * (end - start) if garbled else masked[start:end]) + entry.text[
+                end - start :
+            ]
+            if now.count(MASK) > entry.masked.text.count(MASK):
+                pairs = zip(entry.masked.text, now, strict=True)
+                both = "".join([old if old == new else MASK for old, new in pairs])
+                entry.receipt.undo()
+                entry.masked = replace(entry.masked, text=both)
+                entry.receipt = entry.learner.learn(entry.masked)
+
+    def _located(
+        self, text: str, stop: int, trim: Callable[[str], str] = str
+    ) -> Iterator[tuple[_Entry, int]]:
+        """Each commit that still stands before `stop`, and where it starts; the latest first."""
+        for entry in reversed(self._entries):
+            if (at := text.rfind(entry.lead + trim(entry.text), 0, stop)) >= 0:
+                yield entry, (stop := at + len(entry.lead))

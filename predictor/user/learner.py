@@ -1,0 +1,83 @@
+"""Learning a commit, with a receipt that takes back that commit alone."""
+
+import os
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from ..text.commit import Commit
+from .counting import FactCounter
+from .facts import WORD, Fact, spellings_in
+from .forgetting import Forgotten
+
+if TYPE_CHECKING:
+    from .store.history import History
+
+_TYPINGS_TO_STORE = 3  # an unknown word may be a password, until it has been typed so often
+
+
+@dataclass(slots=True)
+class Receipt:
+    history: "History"
+    stored: dict[Fact, float]
+    held: dict[Fact, float]  # in memory only
+    forgotten: Forgotten
+    revived: set[str]  # the forgotten texts that the commit wrote again
+    process: int | None = field(default_factory=os.getpid)
+
+    def undo(self) -> None:
+        """It acts once, and not in a forked child, which would take the same uses back again."""
+        if self.process == os.getpid():
+            self.process = None
+            self.history.learn(self.stored, self.held, -1)
+            self.forgotten.add(self.revived)
+
+
+class Learner:
+    def __init__(self, counter: FactCounter, history: "History", forgotten: Forgotten) -> None:
+        self._counter, self._history, self._forgotten = counter, history, forgotten
+
+    def learn(self, commit: Commit) -> Receipt:
+        """The commit's secrets must be masked already, which a `Journal` does."""
+        words = Counter(self._counter.word_facts(commit))
+        unproven, proven = self._unknown_words(words, commit.picked)
+        stored: dict[Fact, float] = dict(Counter(self._counter.hanzi_facts(commit)))
+        held: dict[Fact, float] = {}
+        for fact, times in words.items():
+            (stored if unproven.isdisjoint(spellings_in(fact)) else held)[fact] = times
+        for fact, uses in proven.items():
+            stored[fact], held[fact] = stored.get(fact, 0) + uses, -uses
+        if (pick := self._counter.pick_fact(commit)) and self._counts_as_pick(commit, pick):
+            stored[pick] = 1
+        self._history.learn(stored, held)
+        revived = self._forgotten.within(commit.text)
+        self._forgotten.remove(revived)
+        return Receipt(self._history, stored, held, self._forgotten, revived)
+
+    def _unknown_words(
+        self, words: Counter[Fact], picked: bool
+    ) -> tuple[set[str], dict[Fact, float]]:
+        """The spellings that must stay off the disk, as words and as the context of others; and
+        the earlier uses of those that may now go there.
+        """
+        typed: Counter[str] = Counter()
+        for fact, times in words.items():
+            typed[fact.detail] += times * fact.topic.startswith(WORD)
+        unproven = set()
+        proven: dict[Fact, float] = {}
+        for keys in {keys for fact in words for keys in spellings_in(fact)}:
+            if not keys[:1].isalpha() or self._counter.knows(keys):
+                continue
+            held = self._history.held(topic := f"{WORD} {keys[0]}", keys)
+            uses = sum(n for n, detail, _ in self._history.find(topic, keys) if detail == keys)
+            is_stored = uses > sum(held.values())
+            if is_stored or (typed[keys] and (picked or uses + typed[keys] >= _TYPINGS_TO_STORE)):
+                proven |= held
+            else:
+                unproven.add(keys)
+        return unproven, proven
+
+    def _counts_as_pick(self, commit: Commit, pick: Fact) -> bool:
+        """Taking the first candidate says nothing, unless earlier picks compete with it."""
+        is_taught = commit.reading is None  # a word that was given to `learn` on its own
+        return is_taught or commit.corrected or bool(self._history.find(pick.topic, pick.detail))
