@@ -13,7 +13,7 @@ from .cache import CacheModel
 from .counting import FactCounter
 from .document import Document
 from .erasing import erase
-from .facts import ADDED_USES, Fact, check_entry, tokens_of
+from .facts import ADDED_USES, Fact, check_entry, mentions, tokens_of
 from .forgetting import Forgotten
 from .journal import Journal
 from .learner import Learner
@@ -29,9 +29,9 @@ class Profile:
 
     def __init__(self, path: Path | None, counter: FactCounter) -> None:
         self._counter = counter
-        self._forgotten = Forgotten()  # overrules documents
-        self._erasing = Forgotten()  # overrules the history, until the store has been changed
-        self._blocking: frozenset[str] = frozenset()  # not known to be in the store
+        self._forgotten = Forgotten()  # hidden in documents
+        self._erasing = Forgotten()  # hidden in the history, until they are erased from the store
+        self._blocking: frozenset[str] = frozenset()  # blocked, but perhaps not yet in the store
         self._changes = 0
         self._lock = threading.RLock()  # for changing the above; queries never take it
         self._erasers: list[threading.Thread] = []
@@ -105,7 +105,8 @@ class Profile:
             self.history().edit(lambda store: [*map(store.unblock, alike(store.blocked()))])
         with self._lock:
             self._blocking -= alike(self._blocking)
-            self._forgotten.remove(alike(self._forgotten.within(text)))
+            for hidden in (self._forgotten, self._erasing):  # the latter, if erasing failed
+                hidden.remove(alike(hidden.within(text)))
             self._changes += 1
 
     def clear(self) -> None:
@@ -116,13 +117,13 @@ class Profile:
             self.reveal_forgotten()
 
     def reveal_forgotten(self) -> None:
-        """For after an import, which may hold what was forgotten."""
+        """Stop hiding forgotten texts: an import may have brought them back on purpose."""
         self._forgotten.clear()
         self._erasing.clear()
         self._changes += 1
 
     def history(self) -> "History":
-        """Once what was left to the background is done."""
+        """Waits for every `forget` that is running in the background."""
         if not self._history:
             raise PredictorError("this predictor keeps nothing; load it with user=PATH")
         for eraser in self._erasers:
@@ -147,9 +148,9 @@ class Profile:
             if block:
                 store.block(text)
 
-        history.release(self._erasing.hides)
+        history.release(lambda fact: self._erasing.hides(fact) or mentions(fact, f"{text}'s"))
         history.edit(change, scrub=True)
-        with self._lock:  # from now on the store says it, to every process alike
+        with self._lock:  # the store now records the change, for every process
             self._erasing.remove([text])
             if block:
                 self._blocking -= {text}

@@ -1,4 +1,5 @@
 import pytest
+from keystrokes import TextBox
 from pages import texts
 from stores import finish, listed, on_disk, page, pick, python, tell
 
@@ -179,3 +180,37 @@ def test_what_cannot_be_a_word_is_refused(en, text):
     for action in (en.add, en.forget, en.block, en.unblock):
         with pytest.raises(PredictorError, match="1 to 1,000"):
             action(text)
+
+
+def _offered(predictor):
+    predictor.entries()  # saves
+    return [suggestion.text for suggestion in predictor.complete("we met zorbl")]
+
+
+@pytest.mark.parametrize("typings", [1, 3])
+@pytest.mark.parametrize("remove", [lambda en: en.forget("zorblax"), Predictor.clear])
+def test_deleting_a_forgotten_word_neither_revives_it_nor_keeps_it_out(en, typings, remove):
+    box = TextBox(en).type("we met zorblax " * typings)
+    remove(en)
+    box.type("<backspace>" * len("zorblax "))
+    assert _offered(en) == []
+    en.learn("we met zorblax")
+    assert _offered(en) == ["zorblax"]
+
+
+def test_forgetting_a_name_drops_its_possessive_from_memory_too(en):
+    en.learn("we met zorblax's dog")
+    assert _offered(en) == ["zorblax's"]
+    en.forget("zorblax")
+    assert _offered(en) == []
+
+
+def test_a_word_can_be_added_after_forgetting_it_failed(en, monkeypatch):
+    def fail(*_):
+        raise OSError("the disk is gone")
+
+    with monkeypatch.context() as patch, pytest.raises(PredictorError, match="disk is gone"):
+        patch.setattr("predictor.user.profile.erase", fail)
+        en.forget("zorblax")
+    en.add("zorblax")
+    assert _offered(en) == ["zorblax"]

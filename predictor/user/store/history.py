@@ -91,7 +91,7 @@ class History:
         """Drop some of what is held in memory."""
         with self._reading:
             self._held.add({f: n for f, n in self._held.facts().items() if unwanted(f)}, -1)
-            self._forget_answers()
+            self._clear_cache()
 
     def learn(
         self, stored: Mapping[Fact, float], held: Mapping[Fact, float], times: int = 1
@@ -100,12 +100,14 @@ class History:
         self._start()
         with self._reading:
             self._check_open()
+            if times < 0:
+                held = {fact: self._undoable(fact, uses) for fact, uses in held.items()}
             self._unsaved.add(stored, times)
             if len(self._held) > _HELD_TOPICS:
                 self._held = FactTable()
             self._held.add(held, times)
             self._log_is_sensitive |= times < 0
-            self._forget_answers()
+            self._clear_cache()
         if forking.is_child() and not self._failing:
             self._try_to_save()
 
@@ -137,7 +139,7 @@ class History:
         with self._writing:
             with self._reading:
                 self._unsaved, self._held = FactTable(), FactTable()
-                self._forget_answers()
+                self._clear_cache()
             try:
                 self.edit(Store.delete_everything, scrub=True)
             except PredictorError as error:
@@ -191,6 +193,13 @@ class History:
             self._reading.release()
             self._writing.release()
 
+    def _undoable(self, fact: Fact, uses: float) -> float:
+        """How much of a change to the held uses still stands: `forget` may have come since."""
+        if uses > 0:
+            return min(uses, self.held(fact.topic, fact.detail).get(fact, 0))
+        is_stored = any(count.text == fact.text for count in self.find(fact.topic, fact.detail))
+        return uses if is_stored else 0
+
     def _start(self) -> None:
         """Open the store and start saving. A forked child does so only when it needs to."""
         if self._saver or self._closed.is_set():
@@ -230,9 +239,9 @@ class History:
             if (blocked := frozenset(store.blocked())) != self.blocked:
                 self.blocked = blocked
             self._version = version
-            self._forget_answers()
+            self._clear_cache()
 
-    def _forget_answers(self) -> None:
+    def _clear_cache(self) -> None:
         self._found.clear()
         self._totals.clear()
 
