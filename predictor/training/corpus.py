@@ -1,10 +1,11 @@
 """Runs stages 1 and 2 on the training text, for the trainer and for key grams."""
 
+import shutil
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory, gettempdir
+from tempfile import gettempdir, mkdtemp
 
 import numpy as np
 
@@ -34,8 +35,14 @@ class CodedShare:
 
 @contextmanager
 def spill_folder(parent: StrPath | None) -> Iterator[Path]:
-    with spilling(parent), TemporaryDirectory(prefix="predictor-", dir=parent) as folder:
-        yield Path(folder).resolve()
+    with spilling(parent):
+        folder = Path(mkdtemp(prefix="predictor-", dir=parent))
+        try:
+            yield folder.resolve()
+        finally:
+            with suppress(OSError):  # renamed first, or a cluster's workers could still add files
+                folder = folder.rename(f"{folder}.closed")
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 @contextmanager
