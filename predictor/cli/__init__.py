@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from .process import well_behaved
+from .process import command_context
 
 _COMMANDS = {
     "demo": "demo:demo",
@@ -38,7 +38,7 @@ class _LazyGroup(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
-        with well_behaved():
+        with command_context():
             return super().invoke(ctx)
 
 

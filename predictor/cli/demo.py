@@ -2,7 +2,7 @@
 
 import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -26,11 +26,7 @@ from .common import PATH, encoding_option, extra_option
 @click.option("--no-learn", is_flag=True, help="Neither read nor add to what has been learned.")
 @encoding_option
 def demo(
-    file: Path | None,
-    model: str | None,
-    extra: list[Extra],
-    no_learn: bool,
-    encoding: str | None,
+    file: Path | None, model: str | None, extra: list[Extra], no_learn: bool, encoding: str | None
 ) -> None:
     """Type with live suggestions: pinyin, words and phrases.
 
@@ -40,7 +36,7 @@ def demo(
     edited = EditedFile.open(file, encoding) if file else None
     on_screen = sys.stdout.isatty() or sys.stderr.isatty()
     output = create_output(always_prefer_tty=True) if on_screen else DummyOutput()
-    with _warnings_held() as listen:
+    with _warnings_held() as held:
         predictors = load_predictors(model, extra, not no_learn, _refuse)
         names = [Path(model).name or model] if model else SHIPPED
         editor = Demo(
@@ -49,7 +45,14 @@ def demo(
             edited.save if edited else None,
             output,
         )
-        listen(editor.notify)
+
+        def notify(message: Warning | str, *_: object, **__: object) -> None:
+            held.append(str(message))
+            editor.notify(str(message))
+
+        warnings.showwarning = notify
+        for message in [*held]:
+            editor.notify(message)
         finished = False
         try:
             finished = editor.run()
@@ -85,25 +88,13 @@ def _print(text: str) -> None:
 
 
 @contextmanager
-def _warnings_held() -> Iterator[Callable[[Callable[[str], None]], None]]:
-    """Warnings would garble the screen. They go to a listener, and are printed at the end."""
+def _warnings_held() -> Iterator[list[str]]:
+    """Warnings would garble the screen, so they are collected, and printed at the end."""
     held: list[str] = []
-    listeners: list[Callable[[str], None]] = []
-
-    def hold(message: Warning | str, *_: object, **__: object) -> None:
-        held.append(str(message))
-        for listener in listeners:
-            listener(str(message))
-
-    def listen(listener: Callable[[str], None]) -> None:
-        listeners.append(listener)
-        for message in held:
-            listener(message)
-
     try:
         with warnings.catch_warnings():
-            warnings.showwarning = hold
-            yield listen
+            warnings.showwarning = lambda message, *_, **__: held.append(str(message))
+            yield held
     finally:
         for message in dict.fromkeys(held):
             warnings.warn(message, stacklevel=1)

@@ -11,6 +11,7 @@ from ..evaluation import typist
 from ..evaluation.typist import Figures
 from ..files.atomic import check_not_input, replacing
 from ..files.reading import read_lines
+from ..ngram.ensemble import Extra
 from ..predictor import Predictor
 from . import common
 
@@ -45,7 +46,7 @@ _LABELS = {
 def evaluate(
     file: Path,
     names: tuple[str, ...],
-    extra: list[str | tuple[str, float]],
+    extra: list[Extra],
     learn: bool,
     plot: Path | None,
     encoding: str | None,
@@ -62,25 +63,21 @@ def evaluate(
         if learn:
             with (
                 TemporaryDirectory() as folder,
-                Predictor.load(name, extra, Path(folder, "user.db")) as pupil,
+                Predictor.load(name, extra, Path(folder, "user.db")) as learning,
             ):
-                results[f"{name}, learning"] = taught = typist.evaluate(pupil, lines)
+                results[f"{name}, learning"] = learned = typist.evaluate(learning, lines)
             if wrong := 100 - plain.get("pinyin_first", 100):
-                taught["fewer_wrong"] = (
-                    100 * (taught["pinyin_first"] - plain["pinyin_first"]) / wrong
-                )
+                gain = learned["pinyin_first"] - plain["pinyin_first"]
+                learned["fewer_wrong"] = 100 * gain / wrong
     if as_json:
         common.show_json([{"model": name, **figures} for name, figures in results.items()])
     else:
         rows = [
-            [
-                label,
-                *(f"{figures[key]:,.1f}" if key in figures else "" for figures in results.values()),
-            ]
+            [label, *(f"{each[key]:,.1f}" if key in each else "" for each in results.values())]
             for key, label in _LABELS.items()
+            if any(key in each for each in results.values())
         ]
-        filled = [row for row in rows if any(row[1:])]
-        common.show_table([["", *results], *filled], "<" + ">" * len(results))
+        common.show_table([["", *results], *rows], "<" + ">" * len(results))
     if draw:
         draw(results)
 

@@ -20,8 +20,8 @@ _SIGNALLED = 128  # shells report death by a signal as this plus its number
 
 
 @contextmanager
-def well_behaved() -> Iterator[None]:
-    """UTF-8 out, a line for each warning or failure, and a quiet end that cleans up."""
+def command_context() -> Iterator[None]:
+    """Prints UTF-8, gives each warning or failure one line, and cleans up on a signal."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -1,6 +1,5 @@
 """`predictor mix` and `predictor prune`."""
 
-from pathlib import Path
 from time import perf_counter
 from typing import Any
 
@@ -27,19 +26,13 @@ from .info import summarise
 @common.keep_counts_option
 @common.encoding_option
 @common.json_option
-def mix(
-    models: tuple[str, ...],
-    held_out: Path | None,
-    encoding: str | None,
-    as_json: bool,
-    **options: Any,
-) -> None:
+def mix(models: tuple[str, ...], encoding: str | None, as_json: bool, **options: Any) -> None:
     """Interpolate models of one unit into one model."""
     started = perf_counter()
-    if held_out:
+    if held_out := options["held_out"]:
         check_not_input(options["output"], [held_out, *held_out.rglob("*")])
-    lines = None if held_out is None else read_lines(held_out, encoding)
-    mixed = mixing.mix([common.load_model(name) for name in models], held_out=lines, **options)
+        options["held_out"] = read_lines(held_out, encoding)
+    mixed = mixing.mix([common.load_model(name) for name in models], **options)
     summarise(mixed, options["output"], perf_counter() - started, as_json)
 
 

@@ -54,19 +54,13 @@ field_option = click.option(
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @click.option("--temp-dir", type=common.PATH, help="Where spill files go.")
 @common.json_option
-def train(
-    files: tuple[Path, ...],
-    sources: tuple[str, ...],
-    licence: str | None,
-    as_json: bool,
-    **options: Any,
-) -> None:
+def train(files: tuple[Path, ...], as_json: bool, **options: Any) -> None:
     """Train a model on text, with one sentence or paragraph a line.
 
     FILES are text files, compressed or not, folders of them, or - for standard input.
     """
     started = perf_counter()
-    about = {name: value for name, value in [("sources", sources), ("licence", licence)] if value}
+    about = {name: value for name in ("sources", "licence") if (value := options.pop(name))}
     reports: list[FileReport] = []
     model = trainer.train(files, about=about, progress=True, report=reports.append, **options)
     summarise(model, options["output"], perf_counter() - started, as_json, *reports)

@@ -1,6 +1,7 @@
 """`predictor user`: the words, shortcuts and blocks in the user's store."""
 
 import sys
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 
@@ -54,31 +55,18 @@ def add(text: str, reading: tuple[str, ...], shortcut: str | None, store: Path) 
         predictor.add(text, reading, shortcut)
 
 
-@user.command()
-@click.argument("text")
-@store_option
-def forget(text: str, store: Path) -> None:
-    """Unlearn a word, phrase or shortcut, and remove it from the disk."""
-    with _open(store, text) as predictor:
-        predictor.forget(text)
+def _text_command(method: Callable[[Predictor, str], None], summary: str) -> None:
+    @user.command(method.__name__, help=summary)
+    @click.argument("text")
+    @store_option
+    def command(text: str, store: Path) -> None:
+        with _open(store, text) as predictor:
+            method(predictor, text)
 
 
-@user.command()
-@click.argument("text")
-@store_option
-def block(text: str, store: Path) -> None:
-    """Never suggest a word, whether it is built in or learned."""
-    with _open(store, text) as predictor:
-        predictor.block(text)
-
-
-@user.command()
-@click.argument("text")
-@store_option
-def unblock(text: str, store: Path) -> None:
-    """Allow a blocked word again."""
-    with _open(store, text) as predictor:
-        predictor.unblock(text)
+_text_command(Predictor.forget, "Unlearn a word, phrase or shortcut, and remove it from the disk.")
+_text_command(Predictor.block, "Never suggest a word, whether it is built in or learned.")
+_text_command(Predictor.unblock, "Allow a blocked word again.")
 
 
 @user.command()

@@ -1,7 +1,7 @@
 """The next token's probabilities, in the one form that static models and the cache both give."""
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from .state import State
 from .vocabulary import UNK_ID, Vocabulary
@@ -10,24 +10,11 @@ Ranked = list[tuple[float, str]]  # probability and token, best first
 Accept = Callable[[str], bool]
 
 
-class Distribution(Protocol):
-    """Of the tokens that start with the keys typed so far."""
-
-    @property
-    def mass(self) -> float:
-        """The sum over all tokens, whatever they start with."""
-
-    def best(self, k: int, accept: Accept) -> Ranked:
-        """At least the k likeliest, if there are so many."""
-
-    def prob(self, token: str) -> float: ...
-
-
 class BackoffDistribution(NamedTuple):
     state: State
     vocabulary: Vocabulary
-    ids: range
-    mass: float = 1.0
+    ids: range  # the tokens that start with the keys typed so far
+    mass: float = 1.0  # the sum over all tokens, also those outside `ids`
 
     def best(self, k: int, accept: Accept) -> Ranked:
         text = self.vocabulary.text
@@ -44,9 +31,13 @@ class ListedDistribution(NamedTuple):
     mass: float
 
     def best(self, k: int, accept: Accept) -> Ranked:
+        """All of them, however small k is."""
         return sorted(
             [(p, token) for token, p in self.probs.items() if accept(token)], reverse=True
         )
 
     def prob(self, token: str) -> float:
         return self.probs.get(token, 0.0)
+
+
+Distribution = BackoffDistribution | ListedDistribution

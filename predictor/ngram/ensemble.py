@@ -22,9 +22,7 @@ class Ensemble:
         self.has_lexicon = bool(files.characters and files.words and files.lexicon)
         # Words that come with a lexicon are Chinese, and pinyin loads them when it needs them.
         mains = [Model.load(path) for path in ([files.main] if self.has_lexicon else files.files)]
-        lone_pair = isinstance(extra, tuple) and isinstance(
-            extra[-1] if extra else None, int | float
-        )
+        lone_pair = isinstance(extra, tuple) and extra and isinstance(extra[-1], int | float)
         entries: Any = [extra] if lone_pair or isinstance(extra, str | PathLike) else extra
         extras = [_load_extra(entry, mains) for entry in entries]
         self.extra = [(model.path, weight) for model, weight in extras]

@@ -16,22 +16,10 @@ from .container import Container
 from .distribution import BackoffDistribution
 from .shard import Shard, Successors
 from .state import State
-from .vocabulary import (
-    BOS,
-    BOS_ID,
-    EOS,
-    FIRST_TEXT_ID,
-    UNK_ID,
-    Marker,
-    Token,
-    Vocabulary,
-    code,
-)
+from .vocabulary import BOS, BOS_ID, EOS, FIRST_TEXT_ID, UNK_ID, Marker, Token, Vocabulary, code
 
 MAX_ORDER = 8
-Text = (
-    str | bytes | Marker | Sequence[Token]
-)  # a str is cut into the model's unit; a list is tokens
+Text = str | bytes | Marker | Sequence[Token]  # a str is cut into tokens; a list holds them
 
 _CACHED_STATES = 1 << 9  # more would make the garbage collector's pauses longer
 _CHARACTERS_PER_TOKEN = 32  # how far back a query looks for each token of context
@@ -58,11 +46,9 @@ class Factor:
 
     @property
     def mle(self) -> float | None:
-        return (
-            self.count / self.context_count
-            if self.count is not None and self.context_count
-            else None
-        )
+        if self.count is None or not self.context_count:
+            return None
+        return self.count / self.context_count
 
 
 class Measure(NamedTuple):
@@ -122,7 +108,7 @@ class Model:
         return cls(Container(data), permissions)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A pickle holds the model itself: its file may be gone or replaced by the time."""
+        """A pickle holds the model itself: its file may be gone by the time it is unpickled."""
         return Model.from_bytes, (bytes(self._container.data), self.permissions)
 
     def save(self, path: StrPath) -> None:
@@ -139,18 +125,16 @@ class Model:
 
     def tokenize(self, text: Text) -> list[Token]:
         if isinstance(text, bytes):
-            text = (
-                list(text.decode("latin-1"))
-                if self.unit == "byte"
-                else text.decode(errors="replace")
-            )
+            if self.unit == "byte":
+                return list(text.decode("latin-1"))
+            text = text.decode(errors="replace")
         if not isinstance(text, str):
             return [text] if isinstance(text, Marker) else list(text)
         tokens = units.split(units.normalise(text, self.unit), self.unit)
         return [*self.folded(tokens)] if self.unit == "word" else [*tokens]
 
     def folded(self, words: Iterable[str], shouted: bool = False) -> Iterator[str]:
-        """With each sentence's first word, and if asked any in capitals, in its commonest form."""
+        """Puts first words of sentences, and with `shouted` ALL-CAPS ones, in their usual case."""
         opening = True
         for word in words:
             if word in units.QUOTES_AND_BRACKETS:

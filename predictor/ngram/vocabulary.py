@@ -62,9 +62,6 @@ class Vocabulary:
         yield from Marker
         yield from map(self._trie.restore_key, self._trie_ids)
 
-    def token(self, token_id: int) -> Token:
-        return Marker(token_id) if token_id < FIRST_TEXT_ID else self.text(token_id)
-
     def prefixes(self, text: str) -> list[tuple[int, int]]:
         """The length and id of each token that `text` starts with. It must hold no surrogate."""
         found = self._trie.iter_prefixes_with_ids(text)

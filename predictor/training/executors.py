@@ -60,13 +60,6 @@ class Executor:
             yield self.wait(running.popleft())
 
 
-def cores() -> int:
-    """How many this process may use, which in a container is fewer than the machine has."""
-    import loky
-
-    return int(loky.cpu_count())
-
-
 @contextmanager
 def local(workers: int, progress: bool) -> Iterator[Executor]:
     """Processes, not threads: marisa and the word dictionary hold the interpreter lock."""

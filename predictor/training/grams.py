@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -29,9 +29,7 @@ class KeyGrams:
     grams: list[str]
     counts: Array
     documents: int
-    data: Array
-    indices: Array
-    indptr: Array
+    matrix: dict[str, Any]  # its data, indices and indptr, as SciPy names them
     files: list[Path]  # which an output must not replace
     permissions: int  # those of the most private one
 
@@ -39,9 +37,8 @@ class KeyGrams:
         """For `scipy.sparse.load_npz`: a row for each document and a column for each gram."""
         shape = (self.documents, len(self.grams))
         check_not_input(path, self.files)
-        matrix: dict[str, Any] = {"data": self.data, "indices": self.indices, "indptr": self.indptr}
         with replacing(path, self.permissions) as file:
-            np.savez(file, format="csc", shape=shape, **matrix)
+            np.savez(file, format="csc", shape=shape, **self.matrix)
 
 
 def key_grams(
@@ -76,7 +73,7 @@ def key_grams(
     matrix = _by_document(new_gram, owners, kept)
     documents = len(shares) if per_file else int(numbering.counts[EOS_ID])
     grams, paths = _spell(columns, numbering.tokens, unit), finder.inputs
-    return KeyGrams(grams, counts[kept], documents, *matrix, paths, permissions_of(paths))
+    return KeyGrams(grams, counts[kept], documents, matrix, paths, permissions_of(paths))
 
 
 def _sorted_windows(
@@ -95,13 +92,7 @@ def _sorted_windows(
     return [column[order] for column in columns], owners[order]
 
 
-class _Matrix(NamedTuple):
-    data: Array
-    indices: Array
-    indptr: Array
-
-
-def _by_document(new_gram: Array, owners: Array, kept: Array) -> _Matrix:
+def _by_document(new_gram: Array, owners: Array, kept: Array) -> dict[str, Array]:
     """A compressed sparse matrix with a column for each kept gram."""
     cells = _positions(new_gram | run_starts([owners]))
     first_cells = _positions(new_gram[cells[:-1]])
@@ -109,7 +100,7 @@ def _by_document(new_gram: Array, owners: Array, kept: Array) -> _Matrix:
     indptr = np.pad(np.cumsum(sizes, dtype=np.int32), (1, 0))
     chosen = np.repeat(first_cells[kept] - indptr[:-1], sizes)
     chosen += np.arange(len(chosen), dtype=np.int32)
-    return _Matrix(np.diff(cells)[chosen], owners[cells[chosen]], indptr)
+    return {"data": np.diff(cells)[chosen], "indices": owners[cells[chosen]], "indptr": indptr}
 
 
 def _positions(starts: Array) -> Array:

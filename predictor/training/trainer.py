@@ -120,8 +120,11 @@ def train(
 def _worker_count(inputs: list[Input], memory: int, workers: int | None) -> int:
     worthwhile = sum(each.likely_text_size for each in inputs) // _TEXT_PER_WORKER
     affordable = (memory - _PROCESS_BYTES) // _WORKER_BYTES
-    wanted = workers or (min(worthwhile, executors.cores()) if worthwhile > 1 else 1)
-    return max(1, min(wanted, affordable))
+    if not workers and worthwhile > 1:
+        from loky import cpu_count  # unlike os.cpu_count, it heeds a container's limit
+
+        workers = min(worthwhile, cpu_count())
+    return max(1, min(workers or 1, affordable))
 
 
 class _Run:

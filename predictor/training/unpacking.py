@@ -21,24 +21,20 @@ def as_model(source: ModelSource) -> Model:
 
 def unpack(model: Model) -> Table:
     with model.parsing(), np.errstate(invalid="ignore"):
-        return _unpack(model)
-
-
-def _unpack(model: Model) -> Table:
-    size = len(model.vocabulary)
-    logprobs, counts = _values(model.unigrams)
-    parts = [[Rows(np.arange(size)[None], logprobs, np.full(size, np.nan), counts)]]
-    parts += [[] for _ in range(model.order - 1)]
-    for shard in model.shards:
-        for rows in _shard_rows(shard, model.order):
-            parts[len(rows.grams) - 1].append(rows)
-    orders = [concatenate_fields(part, axis=-1) for part in parts]
-    if any(rows.grams.max(initial=0) >= size for rows in orders):
-        raise ValueError("a token is outside the vocabulary")
-    about = Description(**{field.name: getattr(model, field.name) for field in fields(Description)})
-    tokens = [str(token) for token in model.vocabulary][FIRST_TEXT_ID:]
-    table = Table.from_rows(about, tokens, orders)
-    return _as_plain_backoff(table) if model.smoothing in ("laplace", "backoff") else table
+        size = len(model.vocabulary)
+        logprobs, counts = _values(model.unigrams)
+        parts = [[Rows(np.arange(size)[None], logprobs, np.full(size, np.nan), counts)]]
+        parts += [[] for _ in range(model.order - 1)]
+        for shard in model.shards:
+            for rows in _shard_rows(shard, model.order):
+                parts[len(rows.grams) - 1].append(rows)
+        orders = [concatenate_fields(part, axis=-1) for part in parts]
+        if any(rows.grams.max(initial=0) >= size for rows in orders):
+            raise ValueError("a token is outside the vocabulary")
+        about = Description(**{f.name: getattr(model, f.name) for f in fields(Description)})
+        tokens = [str(token) for token in model.vocabulary][FIRST_TEXT_ID:]
+        table = Table.from_rows(about, tokens, orders)
+        return _as_plain_backoff(table) if model.smoothing in ("laplace", "backoff") else table
 
 
 def _values(successors: Successors) -> tuple[Array, Array]:

@@ -14,7 +14,7 @@ from .facts import PICK, SHORTCUT, TERM, WORD, Counts, after, shortcut_position
 
 
 class Smoothing(NamedTuple):
-    """A token with so many uses of a total gets the probability share × uses / (total + prior)."""
+    """A token's probability is share × uses / (total + prior)."""
 
     share: float
     prior: float
@@ -37,7 +37,7 @@ class CacheModel:
         self._sources = [source for source in (history, document) if source]
 
     def following(self, context: list[Token], keys: str) -> ListedDistribution:
-        """As `Model.following`. The less the cache has seen of the context, the less its mass."""
+        """As `Model.following`. Its mass is small for a context that was seldom seen."""
         recent = [token if isinstance(token, str) else "." for token in context[-2:]]
         probs: dict[str, float] = {}
         mass = 0.0

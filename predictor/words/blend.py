@@ -8,7 +8,7 @@ from ..ngram.distribution import Accept, Distribution, ListedDistribution, Ranke
 from ..ngram.model import Model
 from ..ngram.vocabulary import EOS_ID, Token
 
-_MAX_DEPTH = 256
+_MAX_DEPTH = 256  # tokens read from each part, beyond which the ranking is taken as it is
 
 
 class WordCache(Protocol):

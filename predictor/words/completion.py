@@ -19,17 +19,13 @@ _SLIPS_TRIED = 8  # each is a query of its own, and this keeps the slowest call 
 
 
 def completions(blend: Blend, cursor: Cursor, k: int, accept: Accept) -> Ranked:
-    """Words as the models have them, one for all the ways that a word is capitalised."""
-    ranked = exact_completions(blend, cursor, k, accept)
-    few = len(ranked) < min(k, _FEW_MATCHES) and len(cursor.keys) in _SLIP_LETTERS
-    if (
-        few
-        and cursor.keys.isalpha()
-        and not any(spelling(word) == cursor.keys for _, word in ranked)
-    ):
+    """Words in the models' own letter case, each only in its likeliest form."""
+    ranked, keys = exact_completions(blend, cursor, k, accept), cursor.keys
+    few = len(ranked) < min(k, _FEW_MATCHES) and len(keys) in _SLIP_LETTERS
+    if few and keys.isalpha() and not any(spelling(word) == keys for _, word in ranked):
         ceiling = ranked[-1][0] if ranked else 1.0
-        forgiven = _after_a_slip(blend, cursor, k, accept)
-        ranked = _distinct(ranked + [(min(prob * _SLIP_PROB, ceiling), w) for prob, w in forgiven])
+        corrected = _after_a_slip(blend, cursor, k, accept)
+        ranked = _distinct(ranked + [(min(prob * _SLIP_PROB, ceiling), w) for prob, w in corrected])
     return ranked[:k]
 
 

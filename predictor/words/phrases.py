@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..ngram.distribution import Accept, Ranked
 from ..ngram.vocabulary import EOS_ID
+from ..suggestion import Suggestion
 from ..text import units
 from .blend import Blend
 from .completion import exact_completions
@@ -53,17 +54,16 @@ class Continuer:
                 found.setdefault(self._written(phrase.tokens), -phrase.cost)
             if not heap or len(found) == k:
                 break
-            for phrase in self._extensions(
-                heapq.heappop(heap), k, whole_lines, _MAX_TOKENS * stretch
-            ):
+            best = heapq.heappop(heap)
+            for phrase in self._extensions(best, k, whole_lines, _MAX_TOKENS * stretch):
                 heapq.heappush(heap, phrase)
-        # Out of time: the best of the rest, whole ones first.
+        # If the search ran out of steps, fill up from the heap, finished phrases first.
         heap.sort(key=lambda phrase: (not phrase.finished, len(phrase.tokens) < 2, phrase))
         for phrase in heap[: k - len(found)]:
             found.setdefault(self._written(phrase.tokens), -phrase.cost)
         return sorted(((prob, text) for text, prob in found.items()), key=lambda p: (-p[0], p[1]))
 
-    def ghost(self) -> tuple[float, str] | None:
+    def ghost(self) -> Suggestion | None:
         """The likeliest continuation, cut where the chance that it is all right gets too low."""
         begun = self.cursor.begun
         ranked = self._first(_GHOST_RIVALS if begun else 1)
@@ -84,7 +84,7 @@ class Continuer:
         # Ghost text only adds: it cannot mend a letter, an accent or an apostrophe already typed.
         if len(text) <= len(begun) or text[: len(begun)].lower() != begun.lower():
             return None
-        return sure, begun + text[len(begun) :]
+        return Suggestion(begun + text[len(begun) :], len(begun), sure)
 
     def _first(self, k: int) -> Ranked:
         accept = self.accept_after(())
@@ -104,12 +104,9 @@ class Continuer:
             ending = self.blend.ending([*self.cursor.context, *tokens])
             longer = [Phrase(cost * prob, (*tokens, token)) for prob, token in following]
             return [Phrase(cost * ending, tokens, True), *longer] if ending else longer
-        words = [
-            (prob, token)
-            for prob, token in following
-            if token[0].isalnum() or self.blend.main.unit == "byte"
-        ]
-        if len(tokens) > (3 if self.blend.main.unit == "byte" else 1):  # a hanzi has three bytes
+        is_bytes = self.blend.main.unit == "byte"
+        words = [(prob, token) for prob, token in following if is_bytes or token[0].isalnum()]
+        if len(tokens) > (3 if is_bytes else 1):  # a hanzi has three bytes
             words = [(prob, token) for prob, token in words if prob >= _SURE_STEP]
         longer = [Phrase(cost * prob, (*tokens, token)) for prob, token in words]
         if len(tokens) == 1 and longer:

@@ -21,21 +21,18 @@ class Suggester:
     def __init__(self, blend: Blend, text: str, blocked: WordList, unfit: Set[str]) -> None:
         self._unfit = unfit  # characters that make no sense here
         self._blend, self._text, self._blocked = blend, text, blocked
-        self._spaced = blend.main.spaced
-        self._begun = ""
 
     def next(self, k: int) -> list[Suggestion]:
-        best = self._blend.best(
-            self._blend.highest_order.history(self._text), "", k, self._filter("")
-        )
+        context = self._blend.highest_order.history(self._text)
+        best = self._blend.best(context, "", k, self._filter("", ()))
         return [Suggestion(token, 0, prob) for prob, token in best]
 
     def complete(self, k: int) -> list[Suggestion]:
-        blend, cursor = self._at_cursor()
+        blend, cursor = self._blend, self._cursor()
         if cursor.needs_space:
             return []
         begun = cursor.begun
-        ranked = completions(blend, cursor, k, self._accept_after(()))
+        ranked = completions(blend, cursor, k, self._filter(begun, (), words_only=True))
         words = [Suggestion(cursor.cased(word), len(begun), prob) for prob, word in ranked]
         if blend.cache and begun:
             for phrase, position in blend.cache.shortcuts(begun.lower()).items():
@@ -46,34 +43,29 @@ class Suggester:
         return words[:k]
 
     def phrases(self, k: int) -> list[Suggestion]:
-        blend, cursor = self._at_cursor()
-        phrases = (
-            []
-            if cursor.needs_space
-            else Continuer(blend, cursor, self._accept_after).phrases(max(k, _LEAST_PHRASES))[:k]
-        )
+        if (cursor := self._cursor()).needs_space:
+            return []
+        phrases = self._continuer(cursor).phrases(max(k, _LEAST_PHRASES))[:k]
         return [Suggestion(text, len(cursor.begun), prob) for prob, text in phrases if text]
 
     def ghost(self) -> Suggestion | None:
-        blend, cursor = self._at_cursor()
-        ghost = None if cursor.needs_space else Continuer(blend, cursor, self._accept_after).ghost()
-        return Suggestion(ghost[1], len(cursor.begun), ghost[0]) if ghost else None
+        return None if (cursor := self._cursor()).needs_space else self._continuer(cursor).ghost()
 
-    def _at_cursor(self) -> tuple[Blend, Cursor]:
-        blend = self._blend
-        cursor = Cursor.at_end(self._text, blend.highest_order)
-        self._begun = cursor.begun
-        return blend, cursor
+    def _cursor(self) -> Cursor:
+        return Cursor.at_end(self._text, self._blend.highest_order)
 
-    def _accept_after(self, tokens: tuple[str, ...]) -> Accept:
+    def _continuer(self, cursor: Cursor) -> Continuer:
         """A continuation starts with a word, and may go on with punctuation."""
-        return self._filter(self._blend.main.join(tokens), words_only=not tokens)
+        return Continuer(
+            self._blend, cursor, lambda tokens: self._filter(cursor.begun, tokens, not tokens)
+        )
 
-    def _filter(self, added: str, words_only: bool = False) -> Accept:
-        rude, blocked = offensive(), self._blocked
-        if self._spaced:
-            is_rude, typed = rude.has_word, units.spelling(self._begun)
-            words_only = words_only and self._blend.main.unit == "word"
+    def _filter(self, begun: str, tokens: tuple[str, ...], words_only: bool = False) -> Accept:
+        """Which token may come next, once the `tokens` of a continuation replace `begun`."""
+        main, rude, blocked = self._blend.main, offensive(), self._blocked
+        added, words_only = main.join(tokens), words_only and main.unit in ("word", "char")
+        if main.spaced:
+            is_rude, typed = rude.has_word, units.spelling(begun)
 
             def accept(word: str) -> bool:
                 if words_only and not word[0].isalnum():
@@ -82,7 +74,7 @@ class Suggester:
 
             if not blocked:
                 return accept
-            before = self._text[-_LOOK_BACK:].removesuffix(self._begun)
+            before = self._text[-_LOOK_BACK:].removesuffix(begun)
             endings = blocked.completing_phrases(f"{before} {added}")
             return lambda word: (
                 accept(word) and not blocked.has_word(word) and word.lower() not in endings
@@ -91,5 +83,4 @@ class Suggester:
         banned = rude.completing(before).union(
             self._unfit, blocked.completing(before) if blocked else ()
         )
-        words_only = words_only and self._blend.main.unit == "char"
         return lambda token: token not in banned and (not words_only or token.isalnum())

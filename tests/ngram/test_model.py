@@ -42,7 +42,7 @@ def test_unknown_contexts_fall_back_to_a_proper_distribution():
     assert total(model, "blue whale") == pytest.approx(1)
     assert math.isfinite(model.perplexity(["green fox"]))
     best = model.state(model.key(["fox", "runs"])).best(10, model.text_ids)
-    assert {model.vocabulary.token(i) for _, i in best} == {"red", "fox", "runs"}
+    assert {i for _, i in best} == set(map(model.vocabulary.id, ["red", "fox", "runs"]))
 
 
 @pytest.mark.parametrize("unit", ["char", "word", "token", "byte"])

@@ -38,9 +38,8 @@ def import_arpa(
 ) -> Model:
     """Compile an ARPA file. `unit` defaults to what our own exports state, else to `token`."""
     check_not_input(output, [path])
-    return (
-        read_arpa(path, unit, unknown, encoding).stored(compact, keep_counts=False).compile(output)
-    )
+    table = read_arpa(path, unit, unknown, encoding)
+    return table.stored(compact, keep_counts=False).compile(output)
 
 
 def read_arpa(

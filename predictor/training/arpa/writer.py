@@ -11,6 +11,7 @@ from xopen import xopen
 
 from ...files.atomic import StrPath, check_not_input, replacing
 from ...files.printable import UNPRINTABLE
+from ...ngram.model import Model
 from ..unpacking import ModelSource, as_model, unpack
 from .reader import MARKERS, UNLISTED, ZERO
 
@@ -33,8 +34,7 @@ def export_arpa(model: ModelSource, output: StrPath) -> None:
             stream.writelines(blocks)
 
 
-def arpa_text(model: ModelSource) -> Iterator[bytes]:
-    model = as_model(model)
+def arpa_text(model: Model) -> Iterator[bytes]:
     if model.smoothing == "backoff" and model.order > 3:
         warnings.warn(
             "ARPA cannot say all that `backoff` smoothing does above order 3: "
