@@ -9,20 +9,13 @@ from prompt_toolkit import Application
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.key_binding import KeyBindingsBase, merge_key_bindings
-from prompt_toolkit.layout import (
-    ConditionalContainer,
-    Container,
-    Dimension,
-    FloatContainer,
-    FormattedTextControl,
-    HSplit,
-    Layout,
-    Window,
-)
+from prompt_toolkit.layout import Dimension, FormattedTextControl, Layout
+from prompt_toolkit.layout.containers import ConditionalContainer, FloatContainer, HSplit, Window
 from prompt_toolkit.output import Output
 
 from predictor import Predictor, PredictorError
-from predictor.editors.prompt import InputMethod, printable
+from predictor.editors.prompt import InputMethod
+from predictor.files.printable import printable
 
 from . import chrome
 from .editing import editing_keys, key_table
@@ -32,8 +25,8 @@ from .why import explanation
 
 _ESCAPE_SECONDS = 0.03  # how long Esc waits to see whether it is the start of a chord
 _TIMED_KEYS = 25
-_FIRST_CLAIM = Dimension(weight=20)  # on the rows that a panel and a long text both want
-_NOTICE = Dimension(weight=400)
+_PANEL = Dimension(weight=20)  # where rows are short, a panel gets them before the text does
+_NOTICE = Dimension(weight=400)  # and a notice before a panel
 
 Rows = list[StyleAndTextTuples]
 
@@ -67,8 +60,8 @@ class Demo:
             key_bindings=self._keys(),
         )
         self.app.ttimeoutlen = self.app.timeoutlen = _ESCAPE_SECONDS
-        self.app.key_processor.before_key_press += lambda _: self._before_key()
-        self.app.key_processor.after_key_press += lambda _: self._after_key()
+        self.app.key_processor.before_key_press += self._before_key
+        self.app.key_processor.after_key_press += self._after_key
 
     def run(self) -> bool:
         """Whether the user finished the text, rather than broke off."""
@@ -87,7 +80,7 @@ class Demo:
         self._notice = printable(message)
         self.app.invalidate()
 
-    def _body(self) -> Container:
+    def _body(self) -> HSplit:
         def predictions() -> Rows:
             return [[] if self.method.composing else self.method.bar(self._width)]
 
@@ -96,11 +89,10 @@ class Demo:
 
         def footer() -> Rows:
             seconds = median(self._times) if self._times else None
+            name = self._names[self.method.context.predictor]
             return [
                 [("class:rule", "─" * self._width)],
-                chrome.status(
-                    self.method, self._names[self.method.context.predictor], seconds, self._width
-                ),
+                chrome.status(self.method, name, seconds, self._width),
                 chrome.hints(self.method, self._save is not None, self._width),
             ]
 
@@ -109,9 +101,7 @@ class Demo:
             [
                 Window(self._view, dont_extend_height=True),
                 _window(predictions, height=1),
-                ConditionalContainer(
-                    _window(panel, _FIRST_CLAIM), Condition(lambda: bool(self._panel))
-                ),
+                ConditionalContainer(_window(panel, _PANEL), Condition(lambda: bool(self._panel))),
                 Window(height=Dimension(preferred=0)),
                 ConditionalContainer(
                     Window(notice, height=_NOTICE, wrap_lines=True, dont_extend_height=True),
@@ -158,11 +148,11 @@ class Demo:
         except PredictorError as error:
             self.notify(str(error))
 
-    def _before_key(self) -> None:
+    def _before_key(self, _sender: object) -> None:
         self._notice = ""
         self._key_began = time.perf_counter()
 
-    def _after_key(self) -> None:
+    def _after_key(self, _sender: object) -> None:
         self.sheet.after_key()
         _ = self.method.update  # so that the time shown includes catching up with an edit
         self._times.append(time.perf_counter() - self._key_began)

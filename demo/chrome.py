@@ -1,11 +1,11 @@
 """The colours, the status line, the hints and the help."""
 
-from collections.abc import Sequence
-
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.styles import Style
 
-from predictor.editors.prompt import InputMethod, cells, clipped, printable
+from predictor.editors.prompt import InputMethod
+from predictor.editors.prompt.cells import cells, clipped
+from predictor.files.printable import printable
 
 # Text keeps the terminal's own colours. The rest is of middle brightness, or sets both colours.
 STYLE = Style.from_dict(
@@ -71,7 +71,7 @@ def hints(method: InputMethod, saves: bool, width: int) -> StyleAndTextTuples:
     return _as_many_as_fit(keys, width)
 
 
-def _as_many_as_fit(keys: Sequence[tuple[str, str]], width: int) -> StyleAndTextTuples:
+def _as_many_as_fit(keys: list[tuple[str, str]], width: int) -> StyleAndTextTuples:
     row: StyleAndTextTuples = []
     gap = "   " if width >= 70 else " "
     for key, effect in keys:

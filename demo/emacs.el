@@ -41,6 +41,7 @@
 
 (defun predictor--forward ()
   "Send the command's key, make the edit, and cancel the command if that was all."
+  (when predictor--overlay (delete-overlay predictor--overlay))
   (when (eglot-current-server)
     (setq predictor--update
           (predictor--request :predictor/key
@@ -51,7 +52,6 @@
       (when (eq handled t) (setq this-command #'ignore)))))
 
 (defun predictor--draw ()
-  (when predictor--overlay (delete-overlay predictor--overlay))
   (when predictor--update
     (cl-destructuring-bind (&key preedit preeditCursor ghost candidates highlight notice
                                  &allow-other-keys)

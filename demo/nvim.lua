@@ -5,6 +5,7 @@ local command = vim.g.predictor_command or { "predictor", "lsp" }
 local filetypes = vim.g.predictor_filetypes or { "", "text", "markdown", "gitcommit", "mail" }
 
 local MODES = { "auto", "chinese", "english" }
+local UNHANDLED = { handled = false, erase = 0, commit = "" }
 local PATIENCE_MS = 5000 -- how long a key waits for the server, which may be still starting
 
 -- Neovim's keys, and the server's names for them.
@@ -56,45 +57,37 @@ end
 
 --- Shows entries side by side under the cursor, with one highlighted.
 local function open_bar(entries, highlighted)
-  local lines, width, mark = { "" }, 1, nil
-  for index, entry in ipairs(entries) do
-    entry = " " .. entry .. " "
-    if index > 1 and api.nvim_strwidth(lines[#lines] .. entry) > vim.o.columns then
-      lines[#lines + 1] = ""
-    end
-    if index == highlighted then
-      mark = { row = #lines - 1, from = #lines[#lines], to = #lines[#lines] + #entry }
-    end
-    lines[#lines] = lines[#lines] .. entry
-    width = math.max(width, api.nvim_strwidth(lines[#lines]))
-  end
+  local line = " " .. table.concat(entries, "  ") .. " "
+  local to = #table.concat(entries, "  ", 1, highlighted) + 2
+  local width = api.nvim_strwidth(line)
+  local height = math.ceil(width / (vim.o.columns - 1)) -- a wrapped hanzi may leave a cell empty
   if not (bar.buffer and api.nvim_buf_is_valid(bar.buffer)) then
     bar.buffer = api.nvim_create_buf(false, true)
   end
-  api.nvim_buf_set_lines(bar.buffer, 0, -1, false, lines)
-  local look = { id = 1, end_col = mark.to, hl_group = "PmenuSel" }
-  api.nvim_buf_set_extmark(bar.buffer, namespace, mark.row, mark.from, look)
-  local fits_below = vim.fn.winline() + #lines <= api.nvim_win_get_height(0)
+  api.nvim_buf_set_lines(bar.buffer, 0, -1, false, { line })
+  local look = { id = 1, end_col = to, hl_group = "PmenuSel" }
+  api.nvim_buf_set_extmark(bar.buffer, namespace, 0, to - #entries[highlighted] - 2, look)
+  local fits_below = vim.fn.winline() + height <= api.nvim_win_get_height(0)
   bar.window = api.nvim_open_win(bar.buffer, false, {
     relative = "cursor",
-    row = fits_below and 1 or -#lines,
+    row = fits_below and 1 or -height,
     col = -1,
     width = math.min(width, vim.o.columns),
-    height = #lines,
+    height = height,
     style = "minimal",
     border = "none",
     focusable = false,
     noautocmd = true,
   })
   vim.wo[bar.window].winhighlight = "NormalFloat:Pmenu"
-  vim.wo[bar.window].wrap = false
+  vim.wo[bar.window].wrap = true
 end
 
 --- Runs when no key is waiting, so the text is in place and a burst is drawn once.
 local function draw()
   local place = vim.b.changedtick .. " " .. vim.fn.line(".") .. " " .. vim.fn.col(".")
   if update and drawn == update and update.place ~= place and update.preedit == "" then
-    update = nil -- a key that we do not map has moved on
+    update = nil -- a key that we do not map has changed the text or moved the cursor
   elseif drawn == update then
     return
   end
@@ -144,13 +137,12 @@ local function send(name)
     map(PREEDIT_KEYS, not was_composing)
   end
   mode = update and update.mode or mode
-  return update or { handled = false, erase = 0, commit = "" }
+  return update or UNHANDLED
 end
 
 --- Edits go in as keys, ahead of any that wait, so that undo and `.` treat them as typed.
 local function on_key(key, name)
-  local forwarded = wanted() and vim.fn.pumvisible() == 0
-  local answer = forwarded and send(name) or { handled = false, erase = 0, commit = "" }
+  local answer = wanted() and vim.fn.pumvisible() == 0 and send(name) or UNHANDLED
   if not answer.handled then
     local ends_word = name == "enter" or name:find("^[%p ]$")
     local abbreviate = ends_word and "<C-]>" or "" -- a mapped key does not do that by itself
@@ -171,7 +163,7 @@ function map(keys, on)
   end
 end
 
---- There are too many other characters to map.
+--- Forwards the characters beyond ASCII, which are too many to map.
 local function on_character()
   if #vim.v.char > 1 and ours > 0 then
     ours = ours - 1

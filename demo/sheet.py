@@ -43,11 +43,8 @@ class Sheet:
         self._record()
         behind = self.buffer.cursor_position
         ahead = len(self.buffer.text) - behind
-        too_near = any(
-            hidden and shown < _REACH - _SLACK
-            for hidden, shown in ((self._head, behind), (self._tail, ahead))
-        )
-        if too_near or max(behind, ahead) > _REACH + _SLACK:
+        nearest = min(behind if self._head else _REACH, ahead if self._tail else _REACH)
+        if nearest < _REACH - _SLACK or max(behind, ahead) > _REACH + _SLACK:
             self._move(self.text, self.offset + behind)
 
     def go_to(self, position: int) -> None:

@@ -1,11 +1,13 @@
 """Shows the rows around the cursor, with the preedit or ghost text among them."""
 
+from typing import Any
+
 from prompt_toolkit.data_structures import Point
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.layout import UIContent, UIControl
-from prompt_toolkit.layout.controls import GetLinePrefixCallable
 
-from predictor.editors.prompt import InputMethod, cells
+from predictor.editors.prompt import InputMethod
+from predictor.editors.prompt.cells import cells
 
 from .sheet import Sheet
 from .wrapping import displayed, rows_around
@@ -23,15 +25,9 @@ class View(UIControl):
     def is_focusable(self) -> bool:
         return True
 
-    def preferred_height(
-        self,
-        width: int,
-        max_available_height: int,
-        wrap_lines: bool,
-        get_line_prefix: GetLinePrefixCallable | None,
-    ) -> int:
-        text, cursor, _ = self._with_inline()
-        rows, _ = rows_around(text, cursor, width, max_available_height)
+    def preferred_height(self, width: int, max_available_height: int, *_: Any, **__: Any) -> int:
+        text, cursor = self._with_inline()[:2]
+        rows = rows_around(text, cursor, width, max_available_height)[0]
         return min(len(rows), max_available_height)
 
     def create_content(self, width: int, height: int) -> UIContent:

@@ -3,7 +3,10 @@
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 
 from predictor import BOS, Model
-from predictor.editors.prompt import InputMethod, cells, clipped, percent, printable
+from predictor.editors.prompt import InputMethod
+from predictor.editors.prompt.adapters import percent
+from predictor.editors.prompt.cells import cells, clipped
+from predictor.files.printable import printable
 
 _HEADINGS = ["n", "context", "count", "of", "MLE", "P"]
 _CONTEXT = _HEADINGS.index("context")
@@ -14,17 +17,15 @@ def explanation(method: InputMethod, width: int) -> list[StyleAndTextTuples]:
     if (chosen := method.chosen) is None or not chosen.text:
         return [[("class:dim", "Nothing is on offer here.")]]
     if method.composing:  # a candidate has many characters; take the one that is being typed
-        before, text = (
-            before + method.composing[: method.update.picked] + chosen.text[:-1],
-            chosen.text[-1],
-        )
+        before += method.composing[: method.update.picked] + chosen.text[:-1]
+        text = chosen.text[-1]
     else:
         before, text = before[: len(before) - chosen.replaces], chosen.text
     history = model.history(before)
     token = model.first_token(text, history)
     matched = model.explain(token, history).order
 
-    table = [_HEADINGS]
+    table, styles = [_HEADINGS], ["class:dim"]
     for order in range(len(history) + 1, 0, -1):
         context = history[len(history) - order + 1 :]
         words = model.join(["^" if word is BOS else printable(str(word)) for word in context])
@@ -33,17 +34,14 @@ def explanation(method: InputMethod, width: int) -> list[StyleAndTextTuples]:
             count, total = model.count([*context, token]), model.count(context)
             counts = [_short(count), _short(total), percent(count / total) if total else "–"]
         table.append([str(order), words or "(none)", *counts, percent(model.prob(token, context))])
+        styles.append("class:matched" if order == matched else "")
 
-    styles = [
-        "class:dim",
-        *("class:matched" if row[0] == str(matched) else "" for row in table[1:]),
-    ]
     title: StyleAndTextTuples = [
         ("class:heading", f"Why {clipped(printable(str(token)), width // 2)}"),
         ("class:dim", f"  matched at order {matched}"),
     ]
     rows: list[StyleAndTextTuples] = [
-        [(style, row)] for style, row in zip(styles, _aligned(table, width), strict=True)
+        [row] for row in zip(styles, _aligned(table, width), strict=True)
     ]
     return [title, *rows, [("class:dim", _footnote(model))]]
 

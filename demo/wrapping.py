@@ -2,7 +2,8 @@
 
 from functools import lru_cache
 
-from predictor.editors.prompt import cells, printable
+from predictor.editors.prompt.cells import cells
+from predictor.files.printable import printable
 
 _TAB = "    "
 _STRIDE = 2_048  # inside a very long line, wrapping starts afresh at a multiple of this

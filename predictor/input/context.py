@@ -58,12 +58,12 @@ class InputContext:
 
     @property
     def predictor(self) -> Predictor:
-        """The one that is in use at the cursor."""
+        """The predictor of the language at the cursor."""
         return self._session.predictor
 
     @property
     def keys_saved(self) -> int:
-        """By predictions and ghost text, with a hanzi reckoned as three."""
+        """Keys that predictions and ghost text spared the user. A hanzi counts as three."""
         return max(0, self._session.keys_saved)
 
     def press(self, key: str) -> Update:
@@ -79,7 +79,6 @@ class InputContext:
                 return self._update(key)
         edit = session.field.take_edit()
         session.assume(key)
-        session.field.take_edit()
         return self._view(False, *edit)
 
     def takes(self, key: str) -> bool:
@@ -116,7 +115,8 @@ class InputContext:
 
     def _update(self, key: str | None) -> Update:
         erase, commit = self._session.field.take_edit()
-        if not erase and commit == key:  # editors indent, wrap and abbreviate only their own keys
+        # A character that types itself is left to the editor, which may indent, wrap or abbreviate.
+        if not erase and len(commit) == 1 and commit == key:
             return self._view(False, 0, "")
         return self._view(True, erase, commit)
 

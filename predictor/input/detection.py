@@ -37,16 +37,13 @@ _NOT_CHINESE = re.compile(f"[^{HANZI}{PUNCTUATION}]")
 
 
 class Guess(NamedTuple):
-    odds: float  # on pinyin
-    words: list[Suggestion]  # that the letters begin in English
+    odds: float  # that the letters are pinyin
+    words: list[Suggestion]  # the English words that begin with the letters
     composition: Composition
 
     @property
     def is_pinyin(self) -> bool:
         return self.odds > 0
-
-    def is_word(self, suggestion: Suggestion) -> bool:
-        return suggestion in self.words
 
     def ranked(self, k: int) -> list[Suggestion]:
         """The likelier language first. In a close call, the other's best comes third."""

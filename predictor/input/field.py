@@ -23,19 +23,19 @@ class Field:
         self._own = 0  # characters before the cursor that the user wrote here
         self._unlearned = 0  # those of them that were typed since the last commit
         self._typed_with: Predictor | None = None
-        self._sent = ""  # the last line of the text that was here before, which may ask a password
+        self._sent = ""  # the last line of the previous message, which may mention a password
         self._documents: dict[Predictor, Document] = {}
         self._erased, self._written = 0, ""  # what the front end has yet to do
 
     def document(self, predictor: Predictor) -> Document:
-        """It leaves out the letters at the cursor, and so changes once a word, not once a key."""
+        """The text without the word being typed, so that it is not counted again at each key."""
         before = self.before.rstrip(ascii_letters)
         if (document := self._documents.get(predictor)) is None:
             document = self._documents[predictor] = predictor.document(before)
         if document.text != (text := before + self.after):
             edit = difference(document.text, text, len(before))
             document.edit(edit.start, edit.end, edit.inserted)
-            document.edit(len(before), len(before), "")
+            document.edit(len(before), len(before), "")  # centres its window on the cursor
         return document
 
     def type(self, text: str, predictor: Predictor) -> None:
@@ -50,10 +50,12 @@ class Field:
         elif not _goes_on_spelling(self.before, len(text)):
             self.journal.review(self.before)
 
-    def commit(self, commit: Commit, predictor: Predictor) -> None:
+    def commit(self, commit: Commit, predictor: Predictor | None) -> None:
+        """Without a predictor, it is written but not learned."""
         self.learn_typed()
         self._write(commit.text)
-        self._learn(commit, predictor)
+        if predictor:
+            self._learn(commit, predictor)
 
     def erase(self, count: int) -> None:
         self._erased += max(0, count - len(self._written))

@@ -8,14 +8,12 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple
 
-from ..pinyin.composition import MAX_KEYS, Composition
+from ..pinyin.composition import MAX_KEYS
 from .session import Session
-
-Action = Callable[[Session], object]
 
 
 class Binding(NamedTuple):
-    action: Action
+    action: Callable[[Session], object]
     when: Callable[[Session], object] = bool
     passes: bool = False  # whether the key then does what it usually does, too
 
@@ -45,7 +43,7 @@ COMPOSING = _table(
         "dismiss": Binding(Session.dismiss),
         "escape c-u c-w": Binding(Session.cancel),
         "backspace": Binding(Session.backspace),
-        "delete": Binding(lambda s: s.edit_keys(Composition.delete)),
+        "delete": Binding(Session.delete),
         "c-z c-_": Binding(Session.undo_pick),
         "left c-b": Binding(lambda s: s.move_in_keys(-1)),
         "right c-f": Binding(lambda s: s.move_in_keys(1)),
@@ -64,7 +62,7 @@ COMPOSING = _table(
 DIRECT = _table(
     {
         "tab": Binding(Session.take, lambda s: s.is_after_text and _offers(s)),  # or it indents
-        "␣": Binding(Session.take, lambda s: s.has_moved_highlight),
+        "␣": Binding(Session.take, lambda s: s.menu.highlight > 0),
         **{f"m-{digit}": binding._replace(when=_offers) for digit, binding in _DIGITS.items()},
         "s-tab next": Binding(lambda s: s.menu.cycle(), _offers),
         "previous": Binding(lambda s: s.menu.move(-1), _offers),
@@ -72,7 +70,7 @@ DIRECT = _table(
         "f8 s-delete": Binding(Session.forget, _offers),
         "right": Binding(lambda s: s.take_ghost(whole=True), _has_ghost),
         "c-right m-right m-f": Binding(lambda s: s.take_ghost(whole=False), _has_ghost),
-        "enter c-j": Binding(Session.end_line, lambda s: s.has_spare_space, passes=True),
+        "enter c-j": Binding(Session.end_line, lambda s: s.supplied == " ", passes=True),
         "backspace": Binding(Session.backspace, lambda s: s.composition),
         **_SWITCH,
     }
@@ -80,7 +78,7 @@ DIRECT = _table(
 
 
 def binding_for(session: Session, key: str) -> Binding | None:
-    """For any key that does not spell."""
+    """What a key does now, or None if it is the front end's. Letters go to `Session.spell`."""
     binding = (COMPOSING if session.composing else DIRECT).get(key)
     if binding and binding.when(session):
         return binding

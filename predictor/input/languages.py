@@ -1,6 +1,6 @@
 """A field's predictors, and which of them is in use."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from enum import StrEnum
 
 from ..errors import PredictorError
@@ -21,16 +21,15 @@ class Mode(StrEnum):
 class Languages:
     """`chinese` takes pinyin. `english` is any model that does not, or else the Chinese one."""
 
-    def __init__(self, predictors: Iterable[Predictor]) -> None:
-        self.predictors = [*predictors]
-        by_kind = {predictor.types_pinyin: predictor for predictor in self.predictors}
-        if not by_kind or len(by_kind) < len(self.predictors):
+    def __init__(self, predictors: Sequence[Predictor]) -> None:
+        by_kind = {predictor.types_pinyin: predictor for predictor in predictors}
+        if not by_kind or len(by_kind) < len(predictors):
             raise PredictorError("give one predictor; or two, of which just one takes pinyin")
         self.chinese = by_kind.get(True)
         self.english = by_kind.get(False) or by_kind[True]
 
     def effective(self, mode: Mode) -> Mode:
-        """With one model, some modes come to the same."""
+        """The nearest mode that these predictors can serve. `auto` needs both languages."""
         if self.chinese is None:
             return Mode.ENGLISH
         return Mode.CHINESE if mode is Mode.AUTO and self.english is self.chinese else mode

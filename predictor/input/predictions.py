@@ -12,7 +12,7 @@ def predict(predictor: Predictor, text: str, k: int, document: Document | None) 
 
 
 def as_shares(found: list[Suggestion]) -> list[Suggestion]:
-    """Once a word is begun, its letters rule out all that is not on offer."""
+    """Once a word is begun, scale the probabilities of its completions to sum to 1."""
     if not found or not found[0].replaces:
         return found
     total = sum([suggestion.prob for suggestion in found])

@@ -1,7 +1,6 @@
 """The state of typing in one field, and the actions that keys can be bound to."""
 
 import re
-from collections.abc import Callable
 from string import ascii_letters
 
 from ..pinyin.composition import Composition
@@ -17,7 +16,8 @@ from .languages import Languages, Mode
 from .menu import PAGE, Fit, Menu
 from .predictions import ghost_at, predict
 
-_WORDS = 5  # more take longer to read than the word does to type
+_LETTERS = frozenset(ascii_letters)
+_WORDS = 5  # on offer at once; reading more would take longer than typing the word
 _KEYS_PER_HANZI = 3  # about the length of a pinyin syllable
 _LINE = 200  # characters in which a line's start is looked for
 _WHITE_SPACE = {"enter": "\n", "c-j": "\n", "tab": "\t"}
@@ -33,31 +33,30 @@ class Session:
         self, languages: Languages, mode: Mode, predicts: bool, eager: bool, fit: Fit | None
     ) -> None:
         self.languages, self._predicts, self._eager, self._fit = languages, predicts, eager, fit
-        self.mode = languages.effective(mode)
-        self._pinyin_mode = Mode.AUTO if self.mode is Mode.AUTO else Mode.CHINESE
+        self._pinyin_mode = Mode.CHINESE  # the mode that `switch` goes back to
         self.field = Field()
         self.composition: Composition | None = None
         self.composing = False  # whether the composition's keys are in the preedit
         self.keys_saved = 0
         self.notice: str | None = None
         self._guess: Guess | None = None
-        self.refresh(edited=False)
+        self._has_stray_digit = False
+        self.set_mode(mode)
 
     def refresh(self, edited: bool = True) -> None:
-        """Forget what was on offer. Only an edit brings a ghost, which takes the right arrow."""
+        """Drop what was on offer. A ghost comes only after an edit, or → could not just move."""
         self._menu: Menu | None = None
         self._ghost: Suggestion | None = None
         self._edited = self._ghost_is_due = edited
         self._just_picked = False
-        self._supplied = ""  # the space or mark before the cursor, if it was not typed as such
+        self.supplied = ""  # the space or mark before the cursor, if it was not typed as such
 
     @property
     def predictor(self) -> Predictor:
         if self._guess and not self.composing:
             return self.languages.english
-        return self.languages.after(
-            self.field.before, Mode.CHINESE if self.composing else self.mode
-        )
+        mode = Mode.CHINESE if self.composing else self.mode
+        return self.languages.after(self.field.before, mode)
 
     @property
     def menu(self) -> Menu:
@@ -71,14 +70,6 @@ class Session:
             field, predictor, self._ghost_is_due = self.field, self.predictor, False
             self._ghost = ghost_at(predictor, field.before, field.after, field.document(predictor))
         return self._ghost
-
-    @property
-    def has_spare_space(self) -> bool:
-        return self._supplied == " "
-
-    @property
-    def has_moved_highlight(self) -> bool:
-        return self._menu is not None and self._menu.highlight > 0
 
     @property
     def is_after_text(self) -> bool:
@@ -103,30 +94,28 @@ class Session:
             self.follow(field.before + field.after[:1], field.after[1:])
         else:
             self.dismiss()
+        field.take_edit()  # the front end makes this edit by itself
 
     def spells(self, key: str) -> bool:
-        if self.composition:
-            return (
-                key == "'"
-                or _is_letter(key)
-                or (self.composing and key in self.composition.alphabet)
-            )
-        return self.mode is not Mode.ENGLISH and _is_letter(key)
+        if self.composition is None:
+            return key in _LETTERS and self.mode is not Mode.ENGLISH
+        alphabet = self.composition.alphabet if self.composing else ()
+        return key in _LETTERS or key == "'" or key in alphabet
 
     def spell(self, key: str) -> None:
         if self.composition is None:
             chinese = self.languages.chinese
             assert chinese
             self.composition = chinese.compose(self.field.before, self.field.document(chinese))
-            self.composing = self.mode is Mode.CHINESE
+            self.composing, self._has_stray_digit = self.mode is Mode.CHINESE, False
         if not self.composing:
             self.field.type(key, self.languages.english)
         self.composition.type(key)
         self._keys_changed()
 
-    def edit_keys(self, change: Callable[[Composition], object]) -> None:
+    def delete(self) -> None:
         assert self.composition
-        change(self.composition)
+        self.composition.delete()
         self._keys_changed()
 
     def move_in_keys(self, offset: int) -> None:
@@ -135,9 +124,11 @@ class Session:
         self._just_picked = False
 
     def backspace(self) -> None:
+        assert self.composition
         if not self.composing:
             self.field.erase(1)
-        self.edit_keys(Composition.undo if self._just_picked else Composition.backspace)
+        (self.composition.undo if self._just_picked else self.composition.backspace)()
+        self._keys_changed()
 
     def undo_pick(self) -> None:
         """With no pick left to take back, drop all the keys."""
@@ -166,7 +157,7 @@ class Session:
         """A character that spells nothing. Pinyin before it is converted first."""
         while self.composing:
             self.take()
-        field, predictor, supplied = self.field, self.predictor, self._supplied
+        field, predictor, supplied = self.field, self.predictor, self.supplied
         is_chinese = self.mode is Mode.CHINESE or (
             self.mode is Mode.AUTO and punctuation.follows_chinese(field.before)
         )
@@ -178,7 +169,7 @@ class Session:
             text = mark + key
         field.type(text, predictor)
         self.cancel()
-        self._supplied = "" if text.endswith(key) else text
+        self.supplied = "" if text.endswith(key) else text
 
     def end_line(self) -> None:
         self._drop_spare_space("\n")
@@ -187,13 +178,14 @@ class Session:
     def take(self, number: int | None = None) -> None:
         """Take the suggestion that the page shows under a number, or else the highlighted one."""
         if number is not None and not self.menu.point_at(number):
+            self._has_stray_digit = True  # as in woaini2024, where the other digits pick
             return
         if (chosen := self.menu.chosen) is None:  # all were dropped
             self.keep_letters()
-        elif self.composition and not (self._guess and self._guess.is_word(chosen)):
+        elif self.composition and not self._is_english(chosen):
             self._show_keys(in_preedit=True)
             if commit := self.composition.settle(self.composition.pick(chosen)):
-                self.field.commit(commit, self.predictor)
+                self.field.commit(commit, None if self._has_stray_digit else self.predictor)
             self._keys_changed()
             self._just_picked = self.composing
         else:
@@ -202,7 +194,7 @@ class Session:
             if predictor.model.spaced and self.field.after[:1] in "\r\n":
                 self.field.type(" ", predictor)
                 self.keys_saved += 1
-                self._supplied = " "
+                self.supplied = " "
 
     def take_ghost(self, whole: bool) -> None:
         ghost = self.ghost
@@ -220,8 +212,7 @@ class Session:
         """
         if chosen := self.menu.chosen:
             if chosen.text.strip() and chosen.text.isprintable():
-                is_word = self._guess and self._guess.is_word(chosen)
-                predictor = self.languages.english if is_word else self.predictor
+                predictor = self.languages.english if self._is_english(chosen) else self.predictor
                 predictor.forget(chosen.text[:MAX_ENTRY], wait=False)
                 self.notice = f"Forgot {chosen.text}. Hide it: predictor user block"
             self.menu.drop(chosen.text)
@@ -236,6 +227,9 @@ class Session:
         if self.mode is not Mode.ENGLISH:
             self._pinyin_mode = self.mode
         self.refresh(edited=False)
+
+    def _is_english(self, suggestion: Suggestion) -> bool:
+        return self._guess is not None and suggestion in self._guess.words
 
     def _may_predict(self) -> bool:
         return self._predicts and (self._eager or (self._edited and self.is_after_text))
@@ -288,10 +282,6 @@ class Session:
 
     def _drop_spare_space(self, following: str) -> None:
         """A comma or the like takes the place of the space that came with an accepted word."""
-        if self.has_spare_space and following in punctuation.TAKE_NO_SPACE:
+        if self.supplied == " " and following in punctuation.TAKE_NO_SPACE:
             self.field.erase(1)
             self.keys_saved -= 1
-
-
-def _is_letter(key: str) -> bool:
-    return len(key) == 1 and key in ascii_letters

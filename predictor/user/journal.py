@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from ..text.commit import CONTEXT, Commit
 from .facts import MASK
@@ -71,15 +72,14 @@ class Journal:
             self._entries.pop().receipt.undo()
 
     def _mask(self, text: str, masked: str, stop: int) -> None:
+        """Learn again, without its secrets, each commit in which `masked` hides something new."""
         for entry, start in self._located(text, stop, str.rstrip):  # the space may have moved
             end = start + len(entry.text.rstrip())
             garbled = entry.masked.reading is not None and is_garbled(text, start, end)
-            now = (MASK * (end - start) if garbled else masked[start:end]) + entry.text[
-                end - start :
-            ]
-            if now.count(MASK) > entry.masked.text.count(MASK):
-                pairs = zip(entry.masked.text, now, strict=True)
-                both = "".join([old if old == new else MASK for old, new in pairs])
+            now = MASK * (end - start) if garbled else masked[start:end]
+            pairs = zip_longest(entry.masked.text, now)
+            both = "".join([MASK if new == MASK else old for old, new in pairs])
+            if both != entry.masked.text:
                 entry.receipt.undo()
                 entry.masked = replace(entry.masked, text=both)
                 entry.receipt = entry.learner.learn(entry.masked)

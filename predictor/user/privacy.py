@@ -27,12 +27,12 @@ _RANDOM_LETTERS = re.compile(
     re.VERBOSE,
 )
 _MENTION = re.compile(  # in lower case
-    r"""pass[ -]?(?:wor[dt]|phrase|code|key|wd) | kennwort | mot\ de\ passe
+    r"""pas+[ -]?(?:wo?r[dt]|phrase|code|key|wd) | kennwort | mot\ de\ passe
     | contraseña | wachtwoord | парол | パスワード | 暗証番号 | 비밀번호
     | (?<![a-z]) (?: (?:api|secret|access|private|pin)?(?:key|code|token)s? | pins? | p[sw]?wd?
-                   | p/w | otp | 2fa | cvv | credentials? | log-?in\s*[:=：] | mima | senha | hasło
-                   | (?:secret|seed|recovery|safe|magic)\ (?:words?|phrase|answer)
-                   | (?:secret|pass)(?=\s*[:=：]) | pass(?=\ (?:is|was|for)\b) | combination
+                   | p/w | otp | 2fa | cvv | credentials? | log-?in | mima | senha | hasło | pass
+                   | (?:seed|recovery|safe|magic)\ (?:words?|phrase|answer) | combination
+                   | secrets?(?!\ is\ (?:that|to)\b)
                  ) (?![a-z])
     | 口令 | 暗[号號] | 令牌 | 助[记記][词詞] | [密秘私金][钥鑰]
     | (?: 密 | [验驗认認][证證] | 校[验驗] | 授[权權] | 激活 | 取件 | 提取 | 兑换
@@ -40,7 +40,8 @@ _MENTION = re.compile(  # in lower case
         | 恢复 | 注册 ) [码碼]""",
     re.VERBOSE,
 )
-_SENTENCE = re.compile(r".+?(?:[。！？]+|[.!?]+(?=\s)|$)")
+_NOT_ABBREVIATED = r"(?<!\b\w)(?<!\b[A-Z][a-z])(?<!\bMrs)"  # e.g. and Dr. end no sentence
+_SENTENCE = re.compile(rf".+?(?:[。！？]+|(?:[!?]|{_NOT_ABBREVIATED}\.)[.!?]*(?=\s)|$)")
 _FIRST_WORD = re.compile(r"\s*[^\s，。]*")
 _IN_HANZI = re.compile(
     rf"""(?:[零〇幺一二三四五六七八九][ -]?){{6,}}

@@ -42,6 +42,8 @@ def typed_in_emacs(folder, scripts, *arguments):
       (predictor-mode)
       (push '("<f5>" . "switch") predictor--names)
       (global-set-key [f5] #'ignore)
+      (global-set-key [f6] (lambda () (interactive)
+        (insert (format "%d overlays" (length (overlays-in 1 (point-max)))))))
       {"".join(steps)}
       (eglot-shutdown (eglot-current-server) nil 30))"""
     result = subprocess.run(
@@ -68,3 +70,8 @@ def test_emacs_keeps_its_own_keys_and_picks_are_learned(tmp_path):
     keys = "😀𠮷shijie SPC xiexie SPC RET C-\\ C-\\ ab C-t C-a C-SPC C-f C-w C-e C-y"
     assert typed_in_emacs(tmp_path, [("auto", keys)]) == ["😀𠮷世界谢谢\nab"]
     assert "谢谢".encode() in store_in(tmp_path).read_bytes()
+
+
+def test_the_preedit_is_gone_while_another_command_runs(tmp_path):
+    texts = typed_in_emacs(tmp_path, [("chinese", "nihao <f6>")], "--no-learn")
+    assert texts == ["nihao0 overlays"]

@@ -142,6 +142,26 @@ def test_ghost_text_shows_and_the_right_arrow_takes_it(nvim):
     assert nvim.finish("<Right>") == "Please let me kn" + ghost
 
 
+def test_a_switch_of_mode_is_shown(nvim):
+    nvim.press("i<C-^>")
+    nvim.bar_with("english mode")
+    assert nvim.finish("<C-^>nihao ") == "你好"
+
+
+def test_switching_back_in_a_new_buffer_gives_the_automatic_mode(tmp_path):
+    with Neovim(tmp_path, ROOT / "demo/nvim.lua", "--no-learn") as nvim:
+        assert nvim.finish("i<C-^><Esc>:edit b.txt<CR>i<C-^>We women ") == "We women "
+
+
+@pytest.mark.parametrize(
+    ("model", "keys", "text"),
+    [("en", "iThank you very m<Tab>,", "Thank you very much,"), ("zh", "i3.14", "3.14")],
+)
+def test_a_server_with_one_model_has_the_same_keys(tmp_path, model, keys, text):
+    with Neovim(tmp_path, ROOT / "demo/nvim.lua", "--no-learn", "--model", model) as nvim:
+        assert nvim.finish(keys) == text
+
+
 def test_a_pick_from_a_later_page_is_learned_for_the_next_run(tmp_path):
     with Neovim(tmp_path, ROOT / "demo/nvim.lua") as nvim:
         nvim.press("ilichong")

@@ -8,12 +8,9 @@ from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
 
 from predictor import Predictor, train
-from predictor.editors.prompt import (
-    PredictorAutoSuggest,
-    PredictorCompleter,
-    clipped,
-    percent,
-)
+from predictor.editors.prompt import PredictorAutoSuggest, PredictorCompleter
+from predictor.editors.prompt.adapters import percent
+from predictor.editors.prompt.cells import clipped
 from predictor.text.edits import difference
 
 

@@ -37,6 +37,12 @@ def test_pinyin_among_digits_or_symbols_is_taken_back(zh, store, keys):
     assert stored(zh, store, "wo'ai'ni", "爱", "谢谢") == ["谢谢"]
 
 
+def test_pinyin_is_not_learned_if_a_digit_in_it_picked_nothing(zh, store):
+    box = TextBox(zh).type("zhimakaimen0").pick("芝麻").type(" ,xiexie ")
+    assert box.text == "芝麻开门，谢谢"
+    assert stored(zh, store, "芝麻", "谢谢") == ["谢谢"]
+
+
 @pytest.mark.parametrize("secret", ["quokkatime", "giraffe"])
 @pytest.mark.parametrize(
     "text",
@@ -50,6 +56,12 @@ def test_pinyin_among_digits_or_symbols_is_taken_back(zh, store, keys):
         "use {} as the door code",
         "What was the key? {}",
         "wifi密码 {}",
+        "the secret is {}",
+        "wifi pass {}",
+        "my pasword is {}",
+        "login with bob and {}",
+        "the pw for Mr. Big Smith is {}",
+        "a password, e.g. the big {}",
     ],
 )
 def test_nothing_is_learned_around_a_mention_of_a_secret(en, store, text, secret):

@@ -17,8 +17,8 @@ from .text import Text
 class Offer(NamedTuple):
     text: str
     replaced: str  # the text before the cursor that it stands in for
-    start: int  # of that
-    before: str  # and what precedes it
+    start: int  # the offset of `replaced`
+    before: str  # the text before `replaced`
     predictor: Predictor
     pick: Pick | None = None  # if it converts pinyin
 
@@ -29,13 +29,13 @@ class Offer(NamedTuple):
 
 
 def spelling_keys(languages: Languages) -> str:
-    """A double pinyin may use the semicolon."""
+    """The keys that can be part of pinyin. A double pinyin may add the semicolon."""
     alphabet = languages.chinese.compose().alphabet if languages.chinese else ()
     return "".join(dict.fromkeys([*ascii_letters, "'", *sorted(alphabet)]))
 
 
 class Completer:
-    """Of one open text. Only accepted offers are learned, and none of the text around them."""
+    """Completes in one open text. It learns accepted offers, and not the text around them."""
 
     def __init__(self, languages: Languages, text: Text) -> None:
         self._languages, self._text, self._field = languages, text, Field()
@@ -45,7 +45,7 @@ class Completer:
         self._partial: list[Offer] = []  # the picks so far of some pinyin
 
     def offers(self, offset: int, mode: Mode, k: int) -> list[Offer]:
-        field, languages, mode = self._field, self._languages, self._languages.effective(mode)
+        field, languages = self._field, self._languages
         self._follow(offset)
         keys = self._keys_at(offset) if mode is not Mode.ENGLISH else ""
         if not keys or not (chinese := languages.chinese):
@@ -68,7 +68,7 @@ class Completer:
         ]
 
     def ghost(self, offset: int, mode: Mode) -> Offer | None:
-        field, languages, mode = self._field, self._languages, self._languages.effective(mode)
+        field, languages = self._field, self._languages
         self._follow(offset)
         predictor = languages.after(field.before, mode)
         if mode is not Mode.ENGLISH and self._keys_at(offset):

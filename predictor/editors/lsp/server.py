@@ -122,7 +122,7 @@ class Server:
         item = self._connection.parse(raw, types.DidOpenTextDocumentParams).text_document
         if predictors := self._predictors:
             text = Text(item.text, self._encoding)
-            context = InputContext(*predictors, mode=self._mode, eager=False)
+            context = InputContext(*predictors, mode=Mode.AUTO, eager=False)  # `key` sets the mode
             self._buffers[item.uri] = _Buffer(text, Completer(Languages(predictors), text), context)
 
     def did_change(self, raw: object) -> None:
@@ -153,15 +153,16 @@ class Server:
         context, key = buffer.context, raw.get("key")
         if key is not None and not (key and isinstance(key, str)):
             raise JsonRpcInvalidParams("the key must be a character, or a name such as enter")
-        if not buffer.composing:  # or an editor's own changes to the text would cost the keys
-            if context.mode is not self._mode:
+        if not buffer.composing:  # catching up with an editor's own edit would drop the preedit
+            if context.mode is not self._served_mode:
                 context.set_mode(self._mode)
             context.set_text_before(*buffer.text.around(place.offset))
         mode = context.mode
         update = context.press(key) if key else context.finish()
         buffer.composing = bool(update.preedit)
+        notice = update.notice or ""
         if update.mode is not mode:
-            self._mode = update.mode
+            self._mode, notice = update.mode, f"{update.mode} mode"
         return {
             "handled": update.handled,
             "erase": update.erase,
@@ -172,7 +173,7 @@ class Server:
             "highlight": update.highlight,
             "ghost": update.ghost or "",
             "mode": update.mode,
-            "notice": printable(update.notice or ""),
+            "notice": printable(notice),
         }
 
     def completion(self, raw: object) -> Json:
@@ -181,8 +182,8 @@ class Server:
         buffer, place = asked = self._place(params)
         by_hand = params.context and params.context.trigger_kind == _INVOKED
         k = _LONG_LIST if by_hand and asked == self._last_asked else PAGE
-        offers, self._last_asked = buffer.completer.offers(place.offset, self._mode, k), asked
-        serial = self._remember(buffer, offers)
+        offers = buffer.completer.offers(place.offset, self._served_mode, k)
+        serial, self._last_asked = self._remember(buffer, offers), asked
         items = [
             {
                 "label": printable(offer.text),
@@ -209,7 +210,7 @@ class Server:
 
     def inline_completion(self, raw: object) -> Json:
         buffer, place = self._place(self._connection.parse(raw, types.TextDocumentPositionParams))
-        if (offer := buffer.completer.ghost(place.offset, self._mode)) is None:
+        if (offer := buffer.completer.ghost(place.offset, self._served_mode)) is None:
             return {"items": []}
         command = _accept_command(self._remember(buffer, [offer]), 0)
         span = _range(buffer.text, offer, place)
@@ -237,6 +238,10 @@ class Server:
                 )
         return None
 
+    @property
+    def _served_mode(self) -> Mode:
+        return Languages(self._predictors).effective(self._mode)
+
     def _buffer(self, uri: str) -> _Buffer:
         if not self._predictors:
             raise PredictorError("no model is loaded; mend `predictor lsp --model`, and restart it")
@@ -258,7 +263,7 @@ class Server:
 
 
 def _range(text: Text, offer: Offer, cursor: Place) -> Json:
-    """It must be on one line and hold the cursor, so a first word replaces all the letters too."""
+    """The protocol's range must reach the cursor, so even a first word replaces all the letters."""
     return {
         "start": {"line": cursor.line, "character": cursor.column - text.width(offer.replaced)},
         "end": {"line": cursor.line, "character": cursor.column},

@@ -13,8 +13,6 @@ from ...input.predictions import ghost_at, predict
 from ...predictor import Predictor
 from ...user.document import Document
 
-_LOOK_BACK = 1_024  # characters; no query reads further
-
 
 @dataclass
 class PredictorCompleter(Completer):
@@ -25,7 +23,7 @@ class PredictorCompleter(Completer):
     document: Document | None = None
 
     def get_completions(self, document: BufferDocument, _: CompleteEvent) -> Iterator[Completion]:
-        for found in predict(self.predictor, before_cursor(document), self.k, self.document):
+        for found in predict(self.predictor, document.text_before_cursor, self.k, self.document):
             yield Completion(
                 found.text, -found.replaces, printable(found.text), percent(found.prob)
             )
@@ -41,15 +39,9 @@ class PredictorAutoSuggest(auto_suggest.AutoSuggest):
     def get_suggestion(
         self, buffer: Buffer, document: BufferDocument
     ) -> auto_suggest.Suggestion | None:
-        ghost = ghost_at(
-            self.predictor, before_cursor(document), document.current_char, self.document
-        )
+        before, after = document.text_before_cursor, document.current_char
+        ghost = ghost_at(self.predictor, before, after, self.document)
         return auto_suggest.Suggestion(ghost.text[ghost.replaces :]) if ghost else None
-
-
-def before_cursor(document: BufferDocument) -> str:
-    cursor = document.cursor_position
-    return document.text[max(0, cursor - _LOOK_BACK) : cursor]
 
 
 def percent(prob: float) -> str:

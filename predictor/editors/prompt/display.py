@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from prompt_toolkit.application import get_app
-from prompt_toolkit.filters import Filter, is_done
+from prompt_toolkit.filters import is_done
 from prompt_toolkit.formatted_text import (
     StyleAndTextTuples,
     fragment_list_to_text,
     fragment_list_width,
 )
-from prompt_toolkit.layout import ConditionalContainer, Float, FormattedTextControl, Window
+from prompt_toolkit.layout import FormattedTextControl, Window
 from prompt_toolkit.layout.mouse_handlers import MouseHandlers
 from prompt_toolkit.layout.processors import Processor, Transformation, TransformationInput
 from prompt_toolkit.layout.screen import Char, Screen, WritePosition
@@ -49,14 +49,7 @@ class InlineProcessor(Processor):
         )
 
 
-def under_cursor(
-    row: Callable[[int], StyleAndTextTuples], inline: Callable[[], Inline], shown: Filter
-) -> Float:
-    content = ConditionalContainer(_Bar(row, inline), shown & ~is_done)
-    return Float(content, left=0, right=0, height=1, ycursor=True, transparent=True)
-
-
-class _Bar(Window):
+class Bar(Window):
     """Stays under the start of the preedit, where a plain `Float` would move with every key."""
 
     def __init__(

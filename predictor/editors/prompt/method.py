@@ -1,30 +1,27 @@
-"""An `InputContext` on a prompt_toolkit buffer."""
+"""An `InputContext` on a prompt_toolkit buffer. What the keys do is in `input/keymap.py`."""
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 
+from prompt_toolkit import filters
 from prompt_toolkit.buffer import Buffer
-from prompt_toolkit.filters import (
-    Condition,
-    Filter,
-    FilterOrBool,
-    emacs_insert_mode,
-    has_focus,
-    to_filter,
-    vi_insert_mode,
-)
+from prompt_toolkit.filters import Condition, Filter, FilterOrBool
 from prompt_toolkit.formatted_text import StyleAndTextTuples
-from prompt_toolkit.layout import Float
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.keys import KEY_ALIASES, Keys
+from prompt_toolkit.layout import ConditionalContainer, Float
 
 from ...files.printable import printable, without_surrogates
 from ...input.context import InputContext, Update
+from ...input.keymap import COMPOSING, DIRECT
 from ...input.languages import Mode
 from ...predictor import Predictor
 from ...suggestion import Suggestion
-from .bindings import bind
-from .display import Inline, InlineProcessor, under_cursor
+from .display import Bar, Inline, InlineProcessor
 from .row import Row
 
+_NAMES = {key.value: key.value for key in Keys} | {v: k for k, v in KEY_ALIASES.items()}
 _PICKED = "underline class:predictor.picked"
 _KEYS = "#0087d7 underline class:predictor.keys"
 _GHOST = "#8a8a8a class:predictor.ghost"
@@ -48,13 +45,13 @@ class InputMethod:
     ) -> None:
         """By default it is active while the buffer has the focus and takes text."""
         self.buffer, self._notify = buffer, notify
-        self.active = takes_text(buffer) if active is None else to_filter(active)
+        self.active = takes_text(buffer) if active is None else filters.to_filter(active)
         self._row = Row()
         predictors = [predictor] if isinstance(predictor, Predictor) else predictor
         self.context = InputContext(*predictors, predict=predict, fit=self._row.fit)
-        self._place: tuple[str, int] | None = None  # of the buffer, when the context last saw it
+        self._place: tuple[str, int] | None = None  # the text and cursor that the context last saw
         self._update = self.context.view()
-        self.key_bindings = bind(self)
+        self.key_bindings = self._bindings()
         self.processor = InlineProcessor(self.inline)
 
     @property
@@ -86,7 +83,7 @@ class InputMethod:
             self.switch()
 
     def takes(self, key: str) -> bool:
-        return bool(self.update) and self.context.takes(key)
+        return bool(self.update) and self.context.takes(key)  # `update` catches up with the buffer
 
     def press(self, key: str) -> bool:
         """Gives whether that was all; if not, the key should now do what it usually does."""
@@ -106,10 +103,7 @@ class InputMethod:
         self.press("switch")
 
     def finish(self, pause: bool = False) -> None:
-        """Call when the text is sent: keeps pending letters, and learns the last word.
-
-        At a `pause`, such as a save, the word at the cursor is left: it may become an address yet.
-        """
+        """Call when the text is sent. See `InputContext.finish`."""
         self._apply(lambda: self.context.finish(pause))
 
     def inline(self) -> Inline:
@@ -134,10 +128,46 @@ class InputMethod:
     def floating_bar(self, predictions: bool = True) -> Float:
         """The bar just under the cursor; with `predictions` off, only while composing."""
         shown = self.active & Condition(lambda: predictions or bool(self.composing))
-        return under_cursor(self.bar, self.inline, shown)
+        bar = ConditionalContainer(Bar(self.bar, self.inline), shown & ~filters.is_done)
+        return Float(bar, left=0, right=0, height=1, ycursor=True, transparent=True)
+
+    def _bindings(self) -> KeyBindings:
+        keys, active = KeyBindings(), self.active
+        composing = active & Condition(lambda: bool(self.composing))
+
+        def add(sequence: list[str], name: str, when: Filter, eager: bool) -> None:
+            @keys.add(*sequence, filter=when & Condition(partial(self.takes, name)), eager=eager)
+            def _(event: KeyPressEvent) -> None:
+                if not self.press(name):  # the context no longer takes it, so the program gets it
+                    event.key_processor.feed_multiple(event.key_sequence, first=True)
+
+        def starts_undo_step(event: KeyPressEvent) -> bool:
+            return self.converts or not (event.is_repeat and event.data.isalnum())
+
+        @keys.add(Keys.Any, filter=active, save_before=starts_undo_step)
+        def _(event: KeyPressEvent) -> None:
+            if not isinstance(event.key_sequence[0].key, Keys):
+                self.type(event.data)
+
+        @keys.add("escape", filter=composing, eager=True)
+        def _(event: KeyPressEvent) -> None:
+            waiting = event.key_processor.input_queue
+            if not (waiting and f"m-{waiting[0].key}" in COMPOSING):  # Alt-1 picks, as 1 does
+                self.press("escape")
+
+        keys.add(Keys.BracketedPaste, filter=active)(lambda event: self.paste(event.data))
+        for key, name in _NAMES.items():
+            if name in DIRECT:
+                add([key], name, active, eager=True)
+            elif name != "escape" and (name in COMPOSING or name.startswith(("c-", "s-"))):
+                add([key], name, composing, eager=True)
+        for name in DIRECT:
+            if name.startswith("m-"):  # in Vi mode, Esc and then a digit or an f is a command
+                add(["escape", name[2:]], name, active & filters.emacs_mode, eager=False)
+        return keys
 
     def _apply(self, act: Callable[[], Update]) -> Update:
-        _ = self.update
+        _ = self.update  # catches up with the buffer first
         self._update = update = act()
         self._place = None
         if update.erase:
@@ -150,4 +180,4 @@ class InputMethod:
 
 
 def takes_text(buffer: Buffer) -> Filter:
-    return has_focus(buffer) & (emacs_insert_mode | vi_insert_mode)
+    return filters.has_focus(buffer) & (filters.emacs_insert_mode | filters.vi_insert_mode)
