@@ -1,0 +1,11 @@
+"""Prints pip constraints that hold each dependency at the lowest version that we allow."""
+
+import re
+import tomllib
+from pathlib import Path
+
+project = tomllib.loads(Path("pyproject.toml").read_text("utf-8"))["project"]
+for requirements in (project["dependencies"], *project["optional-dependencies"].values()):
+    for requirement in requirements:
+        if bound := re.match(r"([\w-]+)(?:\[.*\])?>=([\d.]+)", requirement):
+            print(f"{bound[1]}=={bound[2]}")
