@@ -6,8 +6,6 @@ from importlib import import_module
 from .errors import ModelFileError as ModelFileError
 from .errors import PredictorError as PredictorError
 from .errors import TextFileError as TextFileError
-from .input.context import InputContext as InputContext
-from .input.context import Update as Update
 from .ngram.model import Factor as Factor
 from .ngram.model import Model as Model
 from .ngram.vocabulary import BOS as BOS
@@ -20,6 +18,8 @@ from .suggestion import Suggestion as Suggestion
 from .user.document import Document as Document
 
 if typing.TYPE_CHECKING:
+    from .input.context import InputContext as InputContext
+    from .input.context import Update as Update
     from .training.arpa.reader import import_arpa as import_arpa
     from .training.arpa.writer import export_arpa as export_arpa
     from .training.grams import key_grams as key_grams
@@ -31,10 +31,12 @@ if typing.TYPE_CHECKING:
     from .user.store.tables import default_user_store as default_user_store
     from .user.transfer.importing import ImportReport as ImportReport
 
-# These import NumPy or SQLite, which a first suggestion should not have to wait for.
+# These import NumPy or SQLite, or compile patterns, which a first suggestion should not wait for.
 _ON_FIRST_USE = {
     "Entry": ".user.listing",
     "ImportReport": ".user.transfer.importing",
+    "InputContext": ".input.context",
+    "Update": ".input.context",
     "default_user_store": ".user.store.tables",
     "export_arpa": ".training.arpa.writer",
     "fit_weights": ".training.shaping.mixing",

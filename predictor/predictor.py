@@ -15,7 +15,7 @@ from .pinyin.composition import Composition
 from .pinyin.context import as_trained, first_characters, unopened
 from .pinyin.engine import Engine
 from .pinyin.models import PinyinModels
-from .pinyin.script import Script, simplified, traditional
+from .pinyin.script import Script, simplified
 from .settings import Settings
 from .suggestion import Suggestion
 from .text.commit import Commit
@@ -45,10 +45,10 @@ class Predictor:
         self.settings = settings
         self.model = self._models.for_tokens[0][0]  # the one behind `next`
         self.types_pinyin = self._models.knows_hanzi
-        self._script = traditional() if settings.traditional and self.types_pinyin else Script()
-        self._pinyin = PinyinModels(self._models, self._script)
+        self._script = Script(settings.region if self.types_pinyin else None)
+        self.pinyin = PinyinModels(self._models, self._script)
         words = [model for model, _ in self._models.for_words if model.spaced]
-        self._counter = FactCounter(words, self._pinyin if self.model.unit == "char" else None)
+        self._counter = FactCounter(words, self.pinyin if self.model.unit == "char" else None)
         self.profile = Profile(None if user is None else Path(user).expanduser(), self._counter)
 
     @classmethod
@@ -90,7 +90,7 @@ class Predictor:
                 f'pinyin needs a character model, not one of unit {self.model.unit}; load "zh", '
                 "or train with --unit char"
             )
-        engine, profile = self._engine, self.profile
+        engine, profile = self.engine, self.profile
         return Composition(
             text,
             engine.speller.keys,
@@ -101,7 +101,7 @@ class Predictor:
 
     def read(self, hanzi: str) -> tuple[str, ...]:
         """The likeliest pinyin of a run of hanzi; empty if the lexicon lacks one of them."""
-        return self._pinyin.lexicon.read(self._script.modelled(hanzi)) if is_hanzi(hanzi) else ()
+        return self.pinyin.lexicon.read(self._script.modelled(hanzi)) if is_hanzi(hanzi) else ()
 
     def document(self, text: str = "") -> Document:
         """A model of one open text, to pass to the queries and to tell of every edit."""
@@ -184,20 +184,20 @@ class Predictor:
         return Predictor, self._arguments
 
     @cached_property
-    def _engine(self) -> Engine:
-        return Engine(self._pinyin, self.settings)
+    def engine(self) -> Engine:
+        return Engine(self.pinyin, self.settings, self.pinyin.weights())
 
     def _entry_reader(self) -> "EntryReader":
         from .user.entries import EntryReader
 
-        lexicon = self._pinyin.lexicon if self.types_pinyin else None
-        return EntryReader(lexicon, self.settings.traditional)
+        lexicon = self.pinyin.lexicon if self.types_pinyin else None
+        return EntryReader(lexicon, bool(self.settings.traditional))
 
     def _stored_forms(self, text: str) -> set[str]:
         """A Traditional typist's 陳乾 is learned as 陈干, but added or imported as 陈乾."""
         forms = {self._script.modelled(text)}
         if self.settings.traditional and self.types_pinyin and is_hanzi(text):
-            forms.add(simplified(text, self._pinyin.lexicon))
+            forms.add(simplified(text, self.pinyin.lexicon))
         return forms
 
     def _suggester(self, text: str, document: Document | None, tokens: bool = False) -> Suggester:
@@ -206,16 +206,20 @@ class Predictor:
         if models.has_lexicon:
             tail = as_trained(tail)
             unfit = unopened(tail)
-            hints = first_characters(self._pinyin.lexicon, tail) if tokens else None
+            hints = first_characters(self.pinyin.lexicon, tail) if tokens else None
         weighted = models.for_tokens if tokens else models.for_words
         blend = Blend(weighted, self.profile.cache(document), hints)
         return Suggester(blend, tail, self.profile.blocked, unfit)
 
     def _shown(self, text: str, suggestions: list[Suggestion]) -> list[Suggestion]:
-        if not self.settings.traditional:
+        if not self._script.region:
             return suggestions
         before = self._script.modelled(text[-4:])  # 发 is 髮 after 头
         return [
-            Suggestion(self._script.shown(before + s.text)[len(before) :], s.replaces, s.prob)
+            Suggestion(
+                self._script.shown(before + s.text, self.pinyin.lexicon)[len(before) :],
+                s.replaces,
+                s.prob,
+            )
             for s in suggestions
         ]

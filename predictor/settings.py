@@ -16,7 +16,7 @@ FUZZY_PAIRS = ("z/zh", "c/ch", "s/sh", "n/l", "f/h", "an/ang", "en/eng", "in/ing
 class Settings:
     fuzzy: Sequence[str] = ()  # pairs of sounds to treat alike, such as "z/zh"
     double_pinyin: str | None = None  # "xiaohe", "ziranma" or "microsoft"
-    traditional: bool = False
+    traditional: bool | str = False  # True for Taiwan's standard forms, or "hk" for Hong Kong's
 
     def __post_init__(self) -> None:
         known = (*FUZZY_PAIRS, *("/".join(pair.split("/")[::-1]) for pair in FUZZY_PAIRS))
@@ -27,10 +27,17 @@ class Settings:
                 raise PredictorError(
                     f"unknown fuzzy pair {pair!r}; choose from {', '.join(FUZZY_PAIRS)}"
                 )
-        if not isinstance(self.traditional, bool):
-            raise PredictorError("traditional must be true or false")
+        if not isinstance(self.traditional, bool) and self.region not in ("tw", "hk"):
+            raise PredictorError('traditional must be true or false, or "hk" for Hong Kong')
         object.__setattr__(self, "fuzzy", tuple(self.fuzzy))
         self.scheme()
+
+    @property
+    def region(self) -> str | None:
+        """Whose Traditional characters are wanted, if any."""
+        if isinstance(self.traditional, bool):
+            return "tw" if self.traditional else None
+        return str(self.traditional).lower()
 
     def scheme(self) -> Mapping[str, Any] | None:
         """The key layout of the chosen double pinyin."""

@@ -6,7 +6,7 @@ import pytest
 from commands import fail
 from pages import page, texts
 
-from predictor import Predictor, export_arpa, train
+from predictor import ModelFileError, Predictor, export_arpa, train
 from predictor.building.sets import build_sets
 
 pytest.importorskip("wordfreq", reason="needs the data extra")
@@ -60,9 +60,34 @@ def test_a_recipe_builds_sets_that_work(tmp_path, corpus):
     assert page(zh, "womenquyinhang")[0] == "我们去银行"
     assert "银行" not in page(zh, "yinxing")
     assert zh.model.count("银行") == 3
-    assert zh.model.about == {"licence": "CC0", "sources": ["chat: the tests (CC0)"]}
+    assert zh.model.about == {
+        "licence": "CC0",
+        "sources": ["chat: the tests (CC0)"],
+        "mixture": {"everything": 1, "chat": 1},
+    }
     assert texts(en.complete("send the r", 1)) == ["report"]
     assert "teh" not in set(en.model.vocabulary)
+
+
+def test_a_recipe_fits_its_mixture_and_weights_and_takes_written_words(tmp_path, corpus):
+    (tmp_path / "words.txt").write_text("# new words\n100\t饭搭子 联调=lian'tiao\n", "utf-8")
+    (tmp_path / "tuning.txt").write_text("我们去银行。\n", "utf-8")
+    (corpus / "clauses.tsv").write_text("\two men qu\t我们去\n我们去\tyin hang\t银行\n", "utf-8")
+    recipe = RECIPE.replace(
+        "weights = { everything = 1, chat = 1 }", 'parts = ["everything", "chat"]'
+    )
+    extras = """written = { words = ["words.txt"], tuning = ["tuning.txt"] }
+    tuning.sets = [{ file = "clauses.tsv", folds = 2 }, { file = "zh/chat.txt" }]
+    [en]"""
+    (tmp_path / "recipe.toml").write_text(recipe.replace("[en]", extras))
+    build_sets(tmp_path / "recipe.toml", corpus, tmp_path / "out", tmp_path, ["zh"], print)
+    zh = Predictor.load(folder := tmp_path / "out" / "zh")
+    assert [page(zh, keys)[0] for keys in ("fandazi", "liantiao")] == ["饭搭子", "联调"]
+    assert sum(zh.model.about["mixture"].values()) == pytest.approx(1, abs=0.01)
+    assert "# clauses\t100.0" in (folder / "weights.tsv").read_text()
+    (folder / "weights.tsv").write_text("wrod\t1\n")
+    with pytest.raises(ModelFileError, match="wrod"):
+        Predictor.load(folder).compose()
 
 
 def test_a_source_without_credit_is_refused(tmp_path, corpus):

@@ -55,7 +55,7 @@ def build(steps: Steps, recipe: Section, about: dict[str, Any], output: Path) ->
         **steps.trained(mail, "word", vocabulary, settings | {"weights": ["mail"]}),
         "lists": unigram_table(frequencies, "word"),
     }
-    table = mixed(parts, settings["weights"])
+    table = mixed(parts, settings)
     finish(
         steps,
         filled(table, cluster(table, range(_CLUSTERINGS))),

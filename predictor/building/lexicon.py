@@ -17,6 +17,7 @@ from ..text.hanzi import CLAUSE_ENDS
 from ..training.packing import build_trie, section
 from .classes import Clustering
 from .readings import Shares
+from .vocabulary import LEAST_FREQUENCY
 
 Entry = tuple[Reading, str, float]
 
@@ -26,11 +27,23 @@ def word_order(words: Mapping[str, Shares]) -> list[str]:
     return [word for _, word, _ in _entries(words)[0]]
 
 
-def write_lexicon(words: Mapping[str, Shares], clusterings: list[Clustering], folder: Path) -> None:
+def write_lexicon(
+    words: Mapping[str, Shares],
+    frequencies: Mapping[str, float],
+    clusterings: list[Clustering],
+    tables: Mapping[str, Mapping[str, Section]],
+    folder: Path,
+) -> None:
     """The folder has both models, and the word model numbers its first tokens in `word_order`."""
     model, characters = Model.load(folder / "words.trie"), Model.load(folder / "characters.trie")
     first, others = _entries(words)
     syllables = sorted({syllable for reading, _, _ in first + others for syllable in reading})
+    common = {
+        s
+        for reading, word, _ in first + others
+        for s in reading
+        if frequencies[word] > LEAST_FREQUENCY
+    }
     ends = [model.vocabulary.id(mark) for mark in CLAUSE_ENDS]
     states = (model.state(model.advance("", index)) for index in range(len(model.vocabulary)))
     endings = [sum(10 ** state.logprob(mark) for mark in ends) for state in states]
@@ -40,6 +53,9 @@ def write_lexicon(words: Mapping[str, Shares], clusterings: list[Clustering], fo
     by_word = {
         "endings": _costs(endings),
         "spellings": _costs(spellings, SPELLING_STEP),
+        "frequencies": _costs(
+            [frequencies.get(str(w), 1.0) for w in model.vocabulary], SPELLING_STEP
+        ),
         "classes": section(np.stack(classes, axis=1).astype(np.uint8)),
         "affinities": section(np.rint(affinities).clip(-127, 127).astype(np.int8)),
     }
@@ -49,9 +65,11 @@ def write_lexicon(words: Mapping[str, Shares], clusterings: list[Clustering], fo
         writer.finish(
             {
                 "syllables": syllables,
+                "rare_syllables": sorted({*syllables} - common),
                 "first": writer.add(_index(first, syllables)),
                 "others": writer.add(_index(others, syllables) | {"ids": section(ids)}),
                 "words": writer.add(by_word),
+                "tables": {name: writer.add(sections) for name, sections in tables.items()},
             }
         )
 

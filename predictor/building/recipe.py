@@ -3,7 +3,7 @@
 import csv
 import hashlib
 import json
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -13,12 +13,13 @@ import numpy as np
 from ..errors import PredictorError
 from ..files.atomic import PRIVATE, replacing
 from ..files.reading import read_lines
-from ..ngram.vocabulary import FIRST_TEXT_ID
+from ..ngram.vocabulary import FIRST_TEXT_ID, UNK_ID
 from ..training.packing import Description
-from ..training.shaping.mixing import interpolate
+from ..training.shaping.mixing import fit_mixture, interpolate
 from ..training.shaping.pruning import prune_table
 from ..training.sizes import parse_size
 from ..training.smoothing import log10
+from ..training.sorting import Array
 from ..training.table import Rows, Table
 from ..training.trainer import train
 from ..training.unpacking import as_model, unpack
@@ -35,6 +36,7 @@ class Steps:
 
     texts: Path
     groups: Mapping[str, list[str]]
+    home: Path  # the recipe's folder, which has the lists that were written for it
     cache: Path
     report: Callable[[str], None]
     permissions: int  # of the set: those of the most private file in the corpus
@@ -83,7 +85,8 @@ class Steps:
         options = {"order": settings["order"], "min_count": settings["min_count"], "unit": unit}
 
         def step(name: str) -> Path:
-            files = [*texts.values()] if name == EVERYTHING else [texts[name]]
+            pooled = [group for group in texts if group not in settings.get("apart", ())]
+            files = [texts[group] for group in (pooled if name == EVERYTHING else [name])]
             return self.step(
                 f"{unit}-model-{name}",
                 [options, files, sorted(vocabulary)],
@@ -92,7 +95,7 @@ class Steps:
                 ),
             )
 
-        return {name: step(name) for name in settings["weights"] if name in (*texts, EVERYTHING)}
+        return {name: step(name) for name in _part_names(settings) if name in (*texts, EVERYTHING)}
 
     def selected(self, name: str, texts: Collection[Path], cues: Collection[str]) -> Path:
         """The lines of rewritten texts in which enough of the words are cue words."""
@@ -110,15 +113,16 @@ class Steps:
 
         return self.step(f"text-{name}", [[*texts], sorted(wanted)], make)
 
-    def credits(self) -> list[str]:
-        used = {name for names in self.groups.values() for name in names}
-        rows = csv.DictReader(
-            read_lines(self.texts / "SOURCES.tsv"), delimiter="\t", quoting=csv.QUOTE_NONE
-        )
-        lines = {row["name"]: f"{row['name']}: {row['credit']} ({row['licence']})" for row in rows}
-        if uncredited := used - lines.keys():
-            raise PredictorError(f"add {min(uncredited)} to {self.texts / 'SOURCES.tsv'}")
-        return [lines[name] for name in sorted(used)]
+
+def credits(folder: Path, used: Collection[str]) -> list[str]:
+    listing = folder / "SOURCES.tsv"
+    rows = csv.DictReader(
+        read_lines(listing) if used else [], delimiter="\t", quoting=csv.QUOTE_NONE
+    )
+    lines = {row["name"]: f"{row['name']}: {row['credit']} ({row['licence']})" for row in rows}
+    if uncredited := set(used) - lines.keys():
+        raise PredictorError(f"add {min(uncredited)} to {listing}")
+    return [lines[name] for name in sorted(used)]
 
 
 def unigram_table(frequencies: Mapping[str, float], unit: str) -> Table:
@@ -128,19 +132,45 @@ def unigram_table(frequencies: Mapping[str, float], unit: str) -> Table:
     return Table.from_rows(Description(1, unit, "mle", 0), [*frequencies], [rows])
 
 
-def mixed(parts: Mapping[str, Path | Table], weights: Mapping[str, float]) -> Table:
-    if unknown := weights.keys() - parts.keys():
-        raise PredictorError(f"the recipe weighs {min(unknown)}, which is no group; mend the name")
-    return interpolate([_load(name, parts[name]) for name in weights], [*weights.values()])
+def mixed(
+    parts: Mapping[str, Path | Table], settings: Section, tuning: Sequence[str] = ()
+) -> Table:
+    """By the settings' `weights`, or with those under which the tuning text is likeliest."""
+    names = _part_names(settings)
+    if unknown := set(names) - parts.keys():
+        raise PredictorError(f"the recipe mixes {min(unknown)}, which is no group; mend the name")
+    if "weights" in settings:
+        weights = [*settings["weights"].values()]
+    elif tuning:
+        weights = fit_mixture(np.stack([_probs(parts[name], tuning) for name in names], axis=1))
+    else:
+        raise PredictorError("the recipe gives neither weights nor tuning text; add one of them")
+    table = interpolate([_load(name, parts[name]) for name in names], weights)
+    mixture = dict(zip(names, np.round(weights, 3).tolist(), strict=True))
+    return replace(table, about=replace(table.about, about={"mixture": mixture}))
 
 
 def finish(
     steps: Steps, table: Table, settings: Section, about: dict[str, Any], output: Path
 ) -> None:
-    table = replace(table, about=replace(table.about, about=about, permissions=steps.permissions))
+    table = replace(
+        table,
+        about=replace(table.about, about=about | table.about.about, permissions=steps.permissions),
+    )
     table = table.stored(compact=True, keep_counts=settings.get("keep_counts", False))
     output.parent.mkdir(parents=True, exist_ok=True)
     prune_table(table, parse_size(settings["size"])).save(output)
+
+
+def _part_names(settings: Section) -> list[str]:
+    return [*(settings.get("weights") or settings["parts"])]
+
+
+def _probs(part: Path | Table, lines: Sequence[str]) -> Array:
+    """Without each line's ends, which not every part marks."""
+    model = part.compile() if isinstance(part, Table) else as_model(part)
+    terms = [term for line in lines for term in [*model.scored(line)][1:-1]]
+    return np.array([(token != UNK_ID) * 10**logprob for token, logprob in terms])
 
 
 def _load(name: str, part: Path | Table) -> Table:

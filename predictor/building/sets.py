@@ -2,12 +2,13 @@
 
 import tomllib
 from collections.abc import Callable, Collection
+from itertools import chain
 from pathlib import Path
 
 from ..errors import PredictorError, missing_extra
 from ..files.atomic import permissions_of
 from ..files.reading import read_lines
-from .recipe import Steps
+from .recipe import Steps, credits
 
 
 def build_sets(
@@ -27,8 +28,13 @@ def build_sets(
         recipe = tomllib.loads("\n".join(read_lines(recipe_file)))
         for name, build in (("zh", chinese.build), ("en", english.build)):
             if name in recipe and (not only or name in only):
-                steps = Steps(corpus / name, recipe[name]["groups"], cache, report, permissions)
-                sources = steps.credits() + recipe[name]["credits"]
+                groups, lists = recipe[name]["groups"], recipe[name].get("lists", {})
+                steps = Steps(corpus / name, groups, recipe_file.parent, cache, report, permissions)
+                sources = [
+                    *credits(corpus / name, {*chain(*groups.values())}),
+                    *credits(corpus / "lists", {*chain(*lists.values())} - {"jieba", "wordfreq"}),
+                    *recipe[name]["credits"],
+                ]
                 about = {"licence": recipe["licence"], "sources": sources}
                 build(steps, recipe[name], about, output / name)
     except (tomllib.TOMLDecodeError, KeyError) as error:

@@ -1,16 +1,17 @@
 """Measures a predictor on a text, as if someone were typing it. See docs/commands.md."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 from time import perf_counter_ns
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from ..errors import PredictorError
 from ..ngram.model import perplexity
 from ..predictor import Predictor
 from ..text import units
-from ..text.hanzi import HANZI_RUN, is_hanzi
+from ..text.hanzi import is_hanzi
+from .clauses import Clause, parse_row, readable_clauses
 
 T = TypeVar("T")
 Figures = dict[str, Any]
@@ -20,13 +21,6 @@ _WORD_SLOTS, _CHARACTER_SLOTS = 3, 5
 _CONTEXT = 400  # characters passed to a query, so that a long line costs no more per key
 _CLAUSE = re.compile(r".+?(?:[，。！？；]|[,.!?;](?=\s)|$)")
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
-_PINYIN_ROW = re.compile(r"([^\t]*)\t([a-z' ]+)\t([^\t]+)")
-
-
-class Clause(NamedTuple):
-    context: str
-    syllables: Sequence[str]
-    text: str
 
 
 def evaluate(predictor: Predictor, lines: Sequence[str]) -> Figures:
@@ -38,9 +32,9 @@ def evaluate(predictor: Predictor, lines: Sequence[str]) -> Figures:
     if not lines:
         raise PredictorError("there is no text to measure; give at least one line")
     typist = _Typist(predictor)
-    rows = [_PINYIN_ROW.fullmatch(line.rstrip()) for line in lines]
+    rows = [parse_row(line) for line in lines]
     if predictor.types_pinyin and all(rows):
-        clauses = [Clause(row[1], row[2].split(), row[3]) for row in rows if row]
+        clauses = [*filter(None, rows)]
         for clause in clauses:
             typist.type_pinyin(clause)
             typist.type_text(clause.context + clause.text, len(clause.context))
@@ -50,7 +44,7 @@ def evaluate(predictor: Predictor, lines: Sequence[str]) -> Figures:
             for match in _CLAUSE.finditer(line):
                 shown = line[max(0, match.start() - _CONTEXT) : match.end()]
                 start = len(shown) - len(match[0])
-                for clause in _readable(predictor, shown, start):
+                for clause in readable_clauses(predictor, shown, start):
                     typist.type_pinyin(clause)
                 typist.type_text(shown, start)
     logprob, tokens, unknown = map(sum, zip(*map(predictor.model.measure, lines), strict=True))
@@ -59,12 +53,6 @@ def evaluate(predictor: Predictor, lines: Sequence[str]) -> Figures:
         "unknown": _percent(unknown, tokens - len(lines)),
         **typist.figures(),
     }
-
-
-def _readable(predictor: Predictor, text: str, start: int) -> Iterator[Clause]:
-    for run in HANZI_RUN.finditer(text, start) if predictor.types_pinyin else ():
-        if syllables := predictor.read(run[0]):
-            yield Clause(text[: run.start()], syllables, run[0])
 
 
 class _Typist:
@@ -79,7 +67,7 @@ class _Typist:
 
     def type_pinyin(self, clause: Clause) -> None:
         composition = self._predictor.compose(clause.context)
-        for key in "".join(clause.syllables):
+        for key in clause.keys:
             start = perf_counter_ns()
             composition.type(key)
             composition.candidates(LIST_LENGTH)

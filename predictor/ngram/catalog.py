@@ -10,6 +10,7 @@ from ..files.shipped import data_folder
 from .container import Container
 
 SHIPPED = ("zh", "en")
+WEIGHTS = "weights.tsv"
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class ModelSet:
     characters: Path | None = None
     words: Path | None = None
     lexicon: Path | None = None
+    weights: Path | None = None  # of the decoder's features
 
     @property
     def main(self) -> Path:
@@ -55,7 +57,7 @@ def locate(source: StrPath) -> ModelSet:
             )
     if not found.keys() - {"lexicon"}:
         raise ModelFileError(f"{source} holds no .trie file; make one with `predictor train`")
-    return ModelSet(**found)
+    return ModelSet(**found, weights=path / WEIGHTS if (path / WEIGHTS).exists() else None)
 
 
 def _role(path: Path) -> str:

@@ -87,8 +87,9 @@ class Vocabulary:
         if isinstance(token, Marker):
             return token.value
         try:
-            return int(self._ids[self._trie[token]])
-        except (KeyError, UnicodeEncodeError):  # a lone surrogate raises, even on lookup
+            index = self._trie.get(token)
+            return UNK_ID if index is None else int(self._ids[index])
+        except UnicodeEncodeError:  # a lone surrogate raises, even on lookup
             return UNK_ID
 
     def _text(self, token_id: int) -> str:

@@ -11,8 +11,10 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
+from .decoder import Site
+from .features import Features
 from .lexicon import Sounds
-from .path import Path, Span
+from .path import Path
 from .scoring import Scorer
 from .spellings import Kind
 
@@ -35,37 +37,48 @@ class TermCache(Protocol):
     ) -> list[CachedTerm]: ...
 
     def shortcuts(self, keys: str) -> dict[str, int]: ...
+    def has_words(self) -> bool: ...
+    def words(self, start: str) -> list[tuple[str, str, float]]: ...
+    def form(self, word: str) -> str | None: ...
 
 
 class CacheSource:
     def __init__(self, scorer: Scorer, cache: TermCache) -> None:
         self._scorer, self._cache = scorer, cache
 
-    def extend(self, spans: list[tuple[Span, list[Path]]], scored: list[Path]) -> list[Path]:
+    def extend(self, site: Site) -> list[Path]:
         scorer, lexicon = self._scorer, self._scorer.lexicon
         paths: list[Path] = []
         picked: list[tuple[float, Path]] = []
-        for span, beam in spans:
+        for span in site.spans:
             sounds = span.sounds
-            for text, spelled, prob, picks in self._cache.terms(
-                *_index_keys(sounds), self._static_prob, not span.cuts[0]
-            ):
-                reading = tuple(spelled.split("'")[:-1])
+            terms = self._cache.terms(*_index_keys(sounds), self._static_prob, not span.cuts[0])
+            for text, spelled, prob, picks in terms:
+                reading, beam = (
+                    tuple(spelled.split("'")[:-1]),
+                    site.decoder.columns[span.cuts[0]].beam,
+                )
                 if not (prob or picks) or not lexicon.fits(reading, sounds):
                     continue
                 if picks:
                     picks *= 10 ** (-span.cost * _ABBREVIATION_WEIGHT)
-                    picked.append((picks, scorer.extend(beam[0], span, text, reading, 0)))
+                    picked.append((picks, scorer.extend(beam[0], span, text, reading, Features())))
                 if prob and (len(sounds) > 1 or sounds[0].kind is Kind.WHOLE):
-                    cost = span.cost - math.log10(prob) + lexicon.fuzziness(reading, sounds)
                     for path in beam[:_BEAM_PATHS]:
-                        lift = scorer.lift(path, scorer.term(text))
-                        paths.append(scorer.extend(path, span, text, reading, cost - lift))
+                        features = Features(
+                            keys=-span.cost - lexicon.fuzziness(reading, sounds),
+                            cached=math.log10(prob),
+                            cached_context=scorer.context_gain(path, scorer.term(text)),
+                            cached_terms=1,
+                            cached_characters=len(text),
+                        )
+                        paths.append(scorer.extend(path, span, text, reading, features))
         if picked:
-            best, total = self._best([*scored, *paths]), sum([picks for picks, _ in picked])
+            best, total = self._best([*site.paths, *paths]), sum([picks for picks, _ in picked])
             for picks, path in picked:
                 odds = picks * min(1, _MAX_PICKS / total) / _PICKS_TO_TIE
-                path.score += best + math.log10(odds) - scorer.final_score(path)
+                path.features = Features(picks=best + math.log10(odds) - scorer.final_score(path))
+                path.score += scorer.score(path.features)
                 paths.append(path)
         return paths
 

@@ -5,8 +5,10 @@ from itertools import chain
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
+from ..ngram.vocabulary import UNK_ID
 from ..suggestion import Suggestion
 from ..text.filters import WordList, offensive
+from .cached import TermCache
 from .decoder import Column
 from .lexicon import Lexicon
 from .path import Path, Rival
@@ -22,39 +24,81 @@ class Candidate(NamedTuple):
 
 
 class Presenter:
-    def __init__(self, lexicon: Lexicon, script: Script, blocked: WordList, context: str) -> None:
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        script: Script,
+        cache: TermCache | None,
+        blocked: WordList,
+        context: str,
+    ) -> None:
         self._before = context[-2:]  # an obscenity may be put together from two picks
-        self._lexicon, self.shown, self.blocked = lexicon, script.shown, blocked
+        self._lexicon, self._script, self._cache, self.blocked = lexicon, script, cache, blocked
         self._find_blocked = blocked.hanzi.search if blocked else None
-        self._rude = offensive().hanzi
+        self._offensive = offensive().hanzi
 
     def allows(self, text: str, path: Path) -> bool:
         """An obscenity is shown only to someone who spelled it out."""
         if not text or (self._find_blocked and self._find_blocked(text)):
             return False
-        if not self._rude.search(text := self._before + text):
+        if not self._offensive.search(text := self._before + text):
             return True
-        spelled = [True] * len(self._before) + [kind is Kind.WHOLE for kind in path.kinds()]
-        return all(all(spelled[slice(*hit.span())]) for hit in self._rude.finditer(text))
+        spelled = [True] * len(self._before) + path.spelled_out()
+        return all(all(spelled[slice(*hit.span())]) for hit in self._offensive.finditer(text))
+
+    def shown(self, text: str, path: Path, rival: Rival | None = None) -> str:
+        """In the typist's script, converted along the decoder's cuts."""
+        if not self._script.region:
+            return text
+        steps, words = path.steps(), []
+        if rival:
+            steps = rival.path.steps() + [step for step in steps if len(step.text) > rival.length]
+        for step in steps:
+            assert step.previous
+            word = step.text[len(step.previous.text) :]
+            # Picking 麵 on its own says nothing about 面 in a sentence.
+            if self._cache and (len(word) > 1 or word == text) and (own := self._cache.form(word)):
+                words.append(own)
+            elif not step.reading:
+                words.append(self._script.word(word))
+            elif step.span.is_guess:
+                words.append(self._script.name(word))
+            else:
+                words.append(self._script.shown(word, self._lexicon))
+        return "".join(words)
 
     def first_words(self, root: Path, column: Column, end: int) -> Iterator[Candidate]:
         """Those that the decoder scored in context, then all the rest by how common they are."""
-        scored = sorted(column.first_words, key=attrgetter("score"), reverse=True)
+        scored = [path for path in column.first_words if not path.span.is_guess]
+        scored.sort(key=attrgetter("score"), reverse=True)
         top = scored[0].score if scored else 0.0
         total = sum([10 ** (path.score - top) for path in scored]) or 1.0
-        prob, seen = 1.0, set()
+        prob, seen, has_variants = 1.0, set(), self._script.region
         for path in chain(scored, self._unscored(root, column)):
             if (text := path.text) not in seen and self.allows(text, path):
                 seen.add(text)
                 prob = min(prob, 10 ** min(path.score - top, 0) / total)
-                yield Candidate(Suggestion(self.shown(text), end, prob), path)
+                yield Candidate(Suggestion(self.shown(text, path), end, prob), path)
+                for variant in (
+                    self._script.variants(text) if has_variants and len(text) == 1 else ()
+                ):
+                    yield Candidate(Suggestion(variant, end, prob), path)
+
+    def rare_characters(self, root: Path, column: Column, end: int) -> Iterator[Candidate]:
+        """Those that the models do not have with this reading. They are shown as they are."""
+        for span in column.first_spans:
+            if len(span.sounds) == 1 and span.sounds[0].kind is Kind.WHOLE:
+                syllable = self._lexicon.syllables[span.sounds[0].likeliest]
+                for text, _ in self._lexicon.tables["rare"].texts(syllable):
+                    path = Path(0, text, "", "", UNK_ID, root, span, reading=(syllable,))
+                    if self.allows(text, path):
+                        yield Candidate(Suggestion(text, end, 0.0), path)
 
     def reading(self, candidate: Candidate) -> Reading:
-        """A syllable for each character, or an empty string for a key that was kept."""
+        """A syllable for each character, or an empty string for one of a Latin or mixed word."""
         reading = self._reading(candidate.path)
-        if candidate.rival:
-            _, rival, length = candidate.rival
-            return self._reading(rival) + reading[length:]
+        if rival := candidate.rival:
+            return self._reading(rival.path) + reading[rival.length :]
         return reading
 
     def _unscored(self, root: Path, column: Column) -> Iterator[Path]:
@@ -69,11 +113,12 @@ class Presenter:
             ]
             ranked.sort(key=itemgetter(0))
             for cost, word_id, entry, span in ranked:
-                yield Path(-cost, text(word_id), "", "", word_id, root, span, entry)
+                yield Path(-cost, text(word_id), "", "", word_id, root, span, entry=entry)
 
     def _reading(self, last: Path) -> Reading:
         reading: Reading = ()
         for path in last.steps():
-            own = path.reading or self._lexicon.reading(path.word_id, path.entry)
-            reading += own or ("",) * (len(path.text) - len(reading))
+            if path.span.sounds:
+                reading += path.reading or self._lexicon.reading(path.word_id, path.entry)
+            reading += ("",) * (len(path.text) - len(reading))
         return reading

@@ -12,6 +12,7 @@ from .page import Page
 from .syllables import Reading
 
 MAX_KEYS = 1_000  # keys past this many are kept as typed
+_SLIP_COST = 3.5  # about what the decoder charges for a slip, or a stray key
 
 
 class Pick(NamedTuple):
@@ -77,7 +78,12 @@ class Composition:
     @property
     def spelling_cost(self) -> float:
         """−log10 P(the keys | the first candidate): what its initials and slips cost."""
-        return sum([step.span.cost for step in self._candidates(1)[0].path.steps()])
+        return sum(
+            [
+                step.span.cost + _SLIP_COST * (step.span.slip > 0 or not step.span.sounds)
+                for step in self._candidates(1)[0].path.steps()
+            ]
+        )
 
     def type(self, keys: str) -> None:
         self.edit(self._cursor, self._cursor, keys)
@@ -180,9 +186,16 @@ class Composition:
         return candidates
 
     def _split(self, keys: str) -> str:
-        """With a space where the first candidate starts a syllable."""
+        """With a space where the first candidate starts a syllable, and with its slips mended.
+
+        Someone who moves the cursor back into the keys is shown them as they are.
+        """
         if not keys:
             return ""
-        starts = self._candidates(1)[0].path.syllable_starts()
+        path = self._candidates(1)[0].path
+        starts, mended = path.syllable_starts()
         cuts = [at for at in starts if 0 < at < len(keys) and "'" not in keys[at - 1 : at + 1]]
-        return " ".join([keys[start:stop] for start, stop in pairwise([0, *cuts, None])])
+        if self._cursor < len(self._keys) or "'" in keys:
+            mended = {}
+        pieces = pairwise([0, *cuts, len(keys)])
+        return " ".join([mended.get(start) or keys[start:stop] for start, stop in pieces])

@@ -1,11 +1,18 @@
 """The text before the cursor, as the word model sees it, and what that model expects next."""
 
+import re
+from operator import add
+
 from ..ngram.model import Model
 from ..ngram.vocabulary import FIRST_TEXT_ID, UNK_ID, code
-from ..text.hanzi import FULL_WIDTH, HANZI_RUN
+from ..text.hanzi import FULL_WIDTH, HANZI
 from .lexicon import Lexicon
 
 _CHARACTERS = 8
+RECENT = 30  # characters
+_COMMON_COST = 2.0  # a character as common as this is no likelier for having been written
+_LATIN_WORD = re.compile("[A-Za-z]+")
+_PIECE = re.compile(f"(?s)([{HANZI}]+)|([A-Za-z]+|.)")
 _PAIRS = (("“", "”"), ("《", "》"), ("（", "）"))
 _TWO_WORDS = 4  # characters
 _NEXT_WORDS = 6  # 32 predict no better
@@ -24,15 +31,27 @@ def last_line(context: str) -> str:
     return "。" * (len(line) < _CHARACTERS) + line
 
 
+def collapsed(text: str) -> str:
+    """The character model's text had one unknown token for each Latin word."""
+    return _LATIN_WORD.sub("a", text)
+
+
+def recent_text(context: str, characters: Model) -> dict[str, float]:
+    """The characters just before the cursor, each weighing more if it is rare; and their pairs."""
+    text, costs, number = context[-RECENT:], characters.unigrams.costs, characters.vocabulary.id
+    recent = {character: costs[number(character)] - _COMMON_COST for character in text}
+    return recent | dict.fromkeys(map(add, text, text[1:]), 1.0)
+
+
 def word_ids(lexicon: Lexicon, text: str) -> list[int]:
     ids: list[int] = []
-    at = 0
-    while at < len(text):
-        if run := HANZI_RUN.match(text, at):
-            ids += [word_id for _, word_id in lexicon.segment(run[0])]
-        elif (mark := lexicon.words.vocabulary.id(text[at])) != UNK_ID or ids[-1:] != [UNK_ID]:
-            ids.append(mark)
-        at = run.end() if run else at + 1
+    for hanzi, other in _PIECE.findall(text):
+        if hanzi:
+            ids += [word_id for _, word_id in lexicon.segment(hanzi)]
+        elif (known := lexicon.words.vocabulary.id(other.lower())) != UNK_ID or ids[-1:] != [
+            UNK_ID
+        ]:
+            ids.append(known)
     return ids
 
 

@@ -10,31 +10,31 @@ from dataclasses import dataclass
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
-from ..ngram.vocabulary import UNK_ID, code
+from .context import recent_text
+from .features import Features
 from .lexicon import MAX_SYLLABLES
 from .path import NO_SPAN, Path, Rival, Span
 from .scoring import Scorer
 from .spellings import Speller
-from .splitting import START, Edge, next_position
+from .splitting import START, Edge, Position, WordEdge, next_position
 from .syllables import LONGEST_SYLLABLE
 
 
 class Effort(NamedTuple):
     beam: int  # sentences kept at a position
-    rescored: int  # proposals that the character model scores too
+    rescored: int  # proposals that get all their features
     margin: float  # how far below the best, in log10, either may be
+    ending: int = 3  # sentences that end in the same so many characters are recombined
 
 
 FULL_EFFORT = Effort(6, 12, 3.0)  # five times as much gains 0.3 points
 ABBREVIATED = Effort(9, 26, 2.5)  # initials fit so many words that more must be tried
-MID_SYLLABLE = Effort(3, 5, 2.0)  # the next key will overrule the result
+MID_SYLLABLE = Effort(2, 4, 1.5)  # the next key will overrule the result
 
-_ENDING = 3  # sentences that end in the same so many characters have the same future
 _RIVALS = 5
-_OPEN_SPANS = 24  # slips and fuzzy pairs multiply; this bounds them
+_OPEN_SPANS = 24  # fuzzy pairs multiply; this bounds them
 _FIRST_WORD_KEYS = 32
-_STRAY_KEY_COST = 4.0
-_UNKNOWN = code(UNK_ID)
+_STRAY_KEY = Features(keys=-4.0)
 _SCORE = attrgetter("score")
 
 
@@ -47,66 +47,81 @@ class Column:
     first_words: Sequence[Path] = ()  # their words that were scored, in the beam or not
 
 
-# Extends each beam over its span with words of its own, given the paths that are scored already.
-CandidateSource = Callable[[list[tuple[Span, list[Path]]], list[Path]], list[Path]]
-Veto = Callable[[Path], bool]
+class Site(NamedTuple):
+    """A column in the making, as candidate sources see it."""
+
+    decoder: "Decoder"
+    end: int
+    edges: tuple[Edge, ...]
+    spans: list[Span]
+    paths: list[Path]  # those found so far
+    floor: float  # a path that scores less is of no use
+
+
+CandidateSource = Callable[[Site], list[Path]]
+FindWords = Callable[[str, int], list[WordEdge]]  # that end after so many of the keys
+
+
+class Sources(NamedTuple):
+    """What the decoder draws on besides the lexicon."""
+
+    candidates: Sequence[CandidateSource] = ()
+    word_edges: Sequence[FindWords] = ()
+    has_own_readings: bool = False  # whether sounds that begin no word of the lexicon matter
+    veto: Callable[[Path], bool] | None = None
 
 
 class Decoder:
     """Decodes one string of keys, keeping all that an edit leaves valid."""
 
-    def __init__(
-        self,
-        scorer: Scorer,
-        speller: Speller,
-        context: str,
-        sources: Sequence[CandidateSource] = (),
-        veto: Veto | None = None,
-    ) -> None:
-        self.scorer, self._speller, self._sources, self._veto = scorer, speller, sources, veto
-        self.root = scorer.start(context)
+    def __init__(self, scorer: Scorer, speller: Speller, context: str, sources: Sources) -> None:
+        self.scorer, self._speller, self._sources = scorer, speller, sources
+        self.root, self.recent = scorer.start(context), recent_text(context, scorer.characters)
+        self.effort: Effort | None = None  # to use everywhere, in place of the usual ones
         self.keys = ""
-        self._positions = [START]
-        self._columns = {0: Column([self.root])}
+        self.positions: list[Position] = [START]
+        self.columns = {0: Column([self.root])}
         self._last: Column | None = None
 
     def set_keys(self, keys: str) -> None:
-        same = len(self.keys)
+        same, positions = len(self.keys), self.positions
         while not keys.startswith(self.keys[:same]):
-            self._columns.pop(same, None)
+            self.columns.pop(same, None)
             same -= 1
-        del self._positions[same + 1 :]
+        del positions[same + 1 :]
         self.keys, self._last = keys, None
-        while len(self._positions) <= len(keys):
-            self._positions.append(next_position(self._speller, keys, self._positions))
+        for end in range(len(positions), len(keys) + 1):
+            words = [edge for find in self._sources.word_edges for edge in find(keys, end)]
+            positions.append(next_position(self._speller, keys, positions, words))
 
     def last_column(self) -> Column:
         """The column after all the keys, where a syllable may be unfinished."""
         if self._last is None:
-            end, position = len(self.keys), self._positions[-1]
+            end, position = len(self.keys), self.positions[-1]
             same = position.last_edges == position.edges
-            self._last = self._column(end) if same else self._extend(position.last_edges, end)
+            self._last = self.column(end) if same else self._extend(position.last_edges, end)
         return self._last
 
     def first_word_columns(self) -> list[tuple[int, Column]]:
         """Where a first word can end and leave keys that split well, the furthest first."""
-        positions, horizon = self._positions, _FIRST_WORD_KEYS + 2 * LONGEST_SYLLABLE
+        positions, horizon = self.positions, _FIRST_WORD_KEYS + 2 * LONGEST_SYLLABLE
         # Keys beyond the horizon cannot change how the start is split.
         edges = positions[horizon].edges if len(self.keys) > horizon else positions[-1].last_edges
-        reachable, found = {start for start, _, _ in edges}, []
-        while end := max(reachable):
-            reachable.remove(end)
-            for start, _, _ in positions[end].edges:
-                reachable.add(start)
-            if (column := self._columns.get(end) or self._column(end)).first_spans:
+        reachable, found = 0, []
+        for edge in edges:
+            reachable |= positions[edge.start].starts | 1 << edge.start
+        while (end := reachable.bit_length() - 1) > 0:
+            reachable ^= 1 << end
+            column = self.columns.get(end) or self.column(end)
+            if column.first_spans:
                 found.append((end, column))
         return found
 
-    def _column(self, end: int) -> Column:
+    def column(self, end: int) -> Column:
         """Built on demand: most positions are in mid-syllable, and nothing ever starts there."""
-        columns, wanted = self._columns, [end]
+        columns, wanted = self.columns, [end]
         while wanted:
-            edges = self._positions[at := wanted[-1]].edges
+            edges = self.positions[at := wanted[-1]].edges
             if at in columns:
                 wanted.pop()
             elif missing := [start for start, _, _ in edges if start not in columns]:
@@ -116,34 +131,32 @@ class Decoder:
         return columns[end]
 
     def _extend(self, edges: tuple[Edge, ...], end: int) -> Column:
-        for start, sound, _ in edges:
-            if start not in self._columns:
-                self._column(start)
-            if sound is None:
-                return self._keep_keys(start, end)
-        position, scorer, columns = self._positions[end], self.scorer, self._columns
-        effort = (
-            MID_SYLLABLE
-            if position.mid_syllable
-            else ABBREVIATED
-            if position.abbreviating
-            else FULL_EFFORT
-        )
+        position, scorer, columns = self.positions[end], self.scorer, self.columns
+        for start, _, _ in edges:
+            if start not in columns:
+                self.column(start)
+        if self.keys[end - 1] == "'":  # it only separates
+            return columns[end - 1]
+        usual = ABBREVIATED if position.abbreviating else FULL_EFFORT
+        effort = self.effort or (MID_SYLLABLE if position.mid_syllable else usual)
         spans, unlisted = self._spans(edges, position.mid_syllable)
         extendable = [(span, columns[span.cuts[0]].beam) for span in spans if span.match]
-        paths = scorer.rescore(scorer.propose(extendable, effort.margin)[: effort.rescored])
-        if self._sources:
-            asked = [s for s in (*spans, *unlisted) if not (position.mid_syllable and s.cuts[0])]
-            for source in self._sources:
-                paths += source([(span, columns[span.cuts[0]].beam) for span in asked], paths)
-        if self._veto:
-            paths = [path for path in paths if not self._veto(path)]
-        beam = _beam(paths, effort) if paths else self._keep_keys(edges[0].start, end).beam
-        column = Column(beam, _likeliest(spans), _likeliest(unlisted))
+        proposals = scorer.propose(extendable, effort.margin, effort.rescored)
+        paths = scorer.rescore(proposals, self.recent)
+        if edges[0].sound is None and not "A" <= self.keys[end - 1] <= "Z":
+            paths += self._kept(end - 1, end)
+        floor = max(map(_SCORE, paths), default=-math.inf) - effort.margin
+        every_span = spans + unlisted
+        asked = [s for s in every_span if not s.cuts[0]] if position.mid_syllable else every_span
+        site = Site(self, end, edges, asked, paths, floor)
+        for source in self._sources.candidates:
+            paths += source(site)
+        if veto := self._sources.veto:
+            paths = [path for path in paths if not veto(path)]
+        beam = _beam(paths or self._kept(edges[0].start, end), effort)
+        column = Column(beam, _likeliest(spans), _likeliest(unlisted) or ())
         if end <= _FIRST_WORD_KEYS:
-            column.first_spans = [
-                s for s in (*spans, *unlisted) if columns[s.cuts[0]] is columns[0]
-            ]
+            column.first_spans = [s for s in every_span if columns[s.cuts[0]] is columns[0]]
             column.first_words = [path for path in paths if path.previous is self.root]
         return column
 
@@ -152,38 +165,32 @@ class Decoder:
         spans, unlisted = [], []
         look_up = self.scorer.lexicon.look_up
         for start, sound, sound_cost in edges:
-            assert sound is not None
-            before = self._columns[start]
+            if sound is None:
+                continue
+            before = self.columns[start]
             unknown = [*before.unlisted]
             for earlier in (*before.open_spans, NO_SPAN):
-                cuts, sounds, cost, _ = earlier
-                match, may_go_on = look_up(sounds := (*sounds, sound))
+                match, may_go_on = look_up(sounds := (*earlier.sounds, sound))
                 if may_go_on:
-                    spans.append(Span((*cuts, start), sounds, cost + sound_cost, match))
-                elif self._sources and cuts:
+                    spans.append(
+                        Span((*earlier.cuts, start), sounds, earlier.cost + sound_cost, match)
+                    )
+                elif self._sources.has_own_readings and earlier.cuts:
                     unknown.append(earlier)
-            for cuts, sounds, cost, _ in unknown:
+            for earlier in unknown:
+                cuts, cost = earlier.cuts, earlier.cost + sound_cost
                 # In mid-input, the user's own terms are looked for only if spelled in full.
-                if len(cuts) < MAX_SYLLABLES and not (
-                    cuts[0] and (mid_syllable or cost + sound_cost)
-                ):
-                    unlisted.append(Span((*cuts, start), (*sounds, sound), cost + sound_cost, None))
+                if len(cuts) < MAX_SYLLABLES and not (cuts[0] and (mid_syllable or cost)):
+                    unlisted.append(Span((*cuts, start), (*earlier.sounds, sound), cost, None))
         return spans, unlisted
 
-    def _keep_keys(self, start: int, end: int) -> Column:
-        """Keys that spell nothing stay as typed. An apostrophe only separates."""
-        keys, before = self.keys[start:end], self._columns[start]
-        if keys == "'":
-            return before
-        span = Span((start,), (), _STRAY_KEY_COST if keys.islower() else 0.0, None)
-        beam = []
-        for path in before.beam:
-            kept = Path(
-                path.score - span.cost, path.text + keys, _UNKNOWN, _UNKNOWN, UNK_ID, path, span
-            )
-            kept.rivals = path.rivals
-            beam.append(kept)
-        return Column(beam)
+    def _kept(self, start: int, end: int) -> list[Path]:
+        """Keys that spell nothing stay as typed."""
+        keys, span = self.keys[start:end], Span((start,), (), 0.0, None, is_guess=True)
+        features = _STRAY_KEY if keys.islower() else Features()
+        return [
+            self.scorer.extend(path, span, keys, (), features) for path in self.columns[start].beam
+        ]
 
 
 def _likeliest(spans: list[Span]) -> list[Span]:
@@ -195,7 +202,7 @@ def _likeliest(spans: list[Span]) -> list[Span]:
 def _beam(paths: list[Path], effort: Effort) -> list[Path]:
     """The best paths. The probabilities of two cuts of one text add up.
 
-    Paths with the same last three characters are recombined: the worse becomes the better's rival.
+    Paths with the same last few characters are recombined: the worse becomes the better's rival.
     """
     paths.sort(key=_SCORE, reverse=True)
     by_text: dict[str, Path] = {}
@@ -211,7 +218,7 @@ def _beam(paths: list[Path], effort: Effort) -> list[Path]:
         if path.score < floor or len(by_ending) == effort.beam:
             break
         assert path.previous is not None
-        better = by_ending.setdefault(path.text[-_ENDING:], path)
+        better = by_ending.setdefault(path.text[-effort.ending :], path)
         if better is path:
             path.rivals = path.previous.rivals
         else:

@@ -1,38 +1,58 @@
 """What all the compositions of one predictor share."""
 
+from functools import partial
+from string import ascii_letters
+
 from ..settings import Settings
 from ..text.filters import WordList
 from .cached import CacheSource, TermCache
 from .candidates import Presenter
-from .decoder import CandidateSource, Decoder
+from .decoder import CandidateSource, Decoder, FindWords, Sources
 from .extra_model import ExtraModelSource
+from .features import Features
+from .latin import LatinSource
 from .models import PinyinModels
+from .names import NameSource
 from .page import Page
 from .path import Path
 from .scoring import Scorer
+from .slips import SlipSource
 from .spellings import Speller
 
 _REACH = 32  # characters; no model's context, and no blocked word that matters, is longer
 
 
 class Engine:
-    def __init__(self, models: PinyinModels, settings: Settings) -> None:
-        self._lexicon, self._script = models.lexicon, models.script
+    def __init__(self, models: PinyinModels, settings: Settings, weights: Features) -> None:
+        lexicon, self._script, scheme = models.lexicon, models.script, settings.scheme()
         characters, extras = models.characters()
-        self._scorer = Scorer(self._lexicon, characters)
-        self.speller = Speller(self._lexicon.syllables, settings.fuzzy, settings.scheme())
-        self._extras = [ExtraModelSource(self._scorer, *weighted) for weighted in extras]
+        self._scorer = scorer = Scorer(lexicon, characters, weights)
+        self.speller = Speller(lexicon.syllables, lexicon.rare_syllables, settings.fuzzy, scheme)
+        self._extras = [ExtraModelSource(scorer, *weighted) for weighted in extras]
+        self._names = NameSource(scorer)
+        self._slips = None if scheme else SlipSource(scorer, self.speller)
 
     def page(self, context: str, cache: TermCache | None, blocked: WordList) -> Page:
-        context = self._script.modelled(context[-_REACH:])
-        sources: list[CandidateSource] = [extra.after(context) for extra in self._extras]
-        if cache:
-            sources.append(CacheSource(self._scorer, cache).extend)
+        context, scorer = self._script.modelled(context[-_REACH:]), self._scorer
+        latin = LatinSource(scorer, cache, context)
+        finders: list[FindWords] = [latin.find]
+        sources: list[CandidateSource] = [latin.extend, self._names.extend]
+        if self._slips:
+            finders.append(self._slips.find)
+            sources.append(self._slips.extend)
+        sources += [partial(extra.extend, context) for extra in self._extras]
+        if cache:  # last, as a pick counts against the best of all the others
+            sources.append(CacheSource(scorer, cache).extend)
 
         def is_blocked(path: Path) -> bool:
-            return blocked.hanzi.search(path.text[-_REACH:]) is not None
+            tail = path.text[-_REACH:]
+            return bool(blocked.hanzi.search(tail)) or blocked.has_word(
+                tail[len(tail.rstrip(ascii_letters)) :]
+            )
 
+        veto = is_blocked if blocked else None
         decoder = Decoder(
-            self._scorer, self.speller, context, sources, is_blocked if blocked else None
+            scorer, self.speller, context, Sources(sources, finders, bool(cache), veto)
         )
-        return Page(decoder, Presenter(self._lexicon, self._script, blocked, context), cache)
+        presenter = Presenter(scorer.lexicon, self._script, cache, blocked, context)
+        return Page(decoder, presenter, cache)

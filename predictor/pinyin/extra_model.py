@@ -1,11 +1,12 @@
 """A character model that the user trained, as a candidate source."""
 
 import math
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from ..ngram.model import Model
 from ..ngram.vocabulary import UNK_ID
-from .decoder import CandidateSource
+from .decoder import Site
+from .features import Features
 from .lexicon import Match
 from .path import Path, Span
 from .scoring import Scorer
@@ -25,9 +26,9 @@ class ExtraModelSource:
         self._scorer, self._model, self._weight = scorer, model, math.log10(weight)
         self._known = lru_cache(1 << 10)(self._known_characters)
 
-    def after(self, context: str) -> CandidateSource:
-        extend = partial(self._extend, context)
-        return lambda spans, _: [path for span, beam in spans for path in extend(span, beam)]
+    def extend(self, context: str, site: Site) -> list[Path]:
+        beams = [(span, site.decoder.columns[span.cuts[0]].beam) for span in site.spans]
+        return [path for span, beam in beams for path in self._extend(context, span, beam)]
 
     def _extend(self, context: str, span: Span, beam: list[Path]) -> list[Path]:
         if len(span.sounds) > 1 or span.match is None:
@@ -40,9 +41,11 @@ class ExtraModelSource:
                 # Kneser-Ney's unigrams count contexts; with no context to go by, frequency counts.
                 unsupported = state.matched(token_id) == 1
                 logprob = frequency + _UNSUPPORTED if unsupported else state.logprob(token_id)
-                options.append((span.cost + cost - logprob - self._weight, text, reading))
+                options.append((cost - logprob - self._weight, text, reading))
             paths += [
-                self._scorer.extend(path, span, text, reading, cost)
+                self._scorer.extend(
+                    path, span, text, reading, Features(keys=-span.cost, extra=-cost)
+                )
                 for cost, text, reading in sorted(options)[:_PER_PATH]
             ]
         return paths

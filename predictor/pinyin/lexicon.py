@@ -8,22 +8,24 @@ successors. Second readings, such as 行 as hang, stand in a small index of thei
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 import marisa_trie
 
 from ..ngram.container import Array, Container
 from ..ngram.model import Model
 from ..ngram.vocabulary import FIRST_TEXT_ID, UNK_ID
+from .key_table import KeyTable
 from .spellings import Sound
 from .syllables import Reading
 
 MAX_SYLLABLES = 8
 COST_STEP = 1 / 32  # a stored byte times this is −log10 P
 SPELLING_STEP = 1 / 12
-CLUSTERINGS, CLASSES = 3, 256
+CLASSES = 256
+TOPIC_BITS = 256
+_TABLES = ("latin", "slips", "surnames", "given_names", "rare")
 _COMMONEST = 12  # words of a reading that are tried where the context lists nothing
 _SECOND_READINGS = 3
 _SECOND_READING_MARGIN = 2.5  # log10 below the commonest word; rarer ones are only on the page
@@ -37,11 +39,10 @@ def initials(reading: Iterable[str]) -> str:
     return "".join([syllable[0] for syllable in reading])
 
 
-class Homophone(NamedTuple):
-    prior: float  # its unigram cost plus `cost`
-    cost: float  # −log10 P(the sounds | the word)
-    word_id: int
-    entry: int  # among the second readings, or −1
+# A word's unigram cost plus its cost; its cost, −log10 P(the sounds | the word); its id; and its
+# entry among the second readings, or −1. Thousands are cached, and the garbage collector skips
+# only plain tuples: with named ones, its pauses double the time of the slowest keys.
+Homophone = tuple[float, float, int, int]
 
 
 @dataclass(slots=True, eq=False)
@@ -50,8 +51,8 @@ class Match:
 
     ids: range  # holds every word whose first reading fits
     fitting: dict[int, float] | None  # if not all of `ids` fit: those that do, and their fuzziness
-    seconds: list[Homophone]  # the words whose second reading fits, commonest first
-    commonest: list[Homophone]  # a few of those, then a few of the others
+    seconds: tuple[Homophone, ...]  # the words whose second reading fits, commonest first
+    commonest: tuple[Homophone, ...]  # a few of those, then a few of the others
 
 
 class _Index:
@@ -114,6 +115,14 @@ class Lexicon:
             self.endings = by_word["endings"]  # the cost of a clause ending after it
             self.spellings = by_word["spellings"]  # its cost in the character model, on its own
             self.classes, self.affinities = by_word["classes"], by_word["affinities"]
+            self.clusterings = len(self.affinities) // CLASSES**2
+            # A set that release 0.1.0 built has none of the rest.
+            self.frequencies = by_word.get("frequencies") or bytes(len(self.endings))
+            self.rare_syllables = frozenset(header.get("rare_syllables", ()))
+            tables = {name: container.arrays(t) for name, t in header.get("tables", {}).items()}
+            self.tables = {name: KeyTable(tables.get(name, {})) for name in _TABLES}
+            self.letter_costs = tables.get("letters", {}).get("costs")
+            self._topics = tables.get("topics", {"ids": ()})
             if len(self.endings) != len(words.vocabulary):
                 raise ValueError("it was built with another word model")
         self.words = words
@@ -137,8 +146,23 @@ class Lexicon:
 
     def read(self, hanzi: str) -> Reading:
         """The likeliest reading of a run of hanzi; empty if one of them is not in the lexicon."""
-        reading = sum((self.reading(word_id) for _, word_id in self.segment(hanzi)), ())
-        return reading if len(reading) == len(hanzi) else ()
+        readings = [
+            self.reading(i) or self._rare_readings.get(w, ()) for w, i in self.segment(hanzi)
+        ]
+        return sum(readings, ()) if all(readings) else ()
+
+    @cached_property
+    def _rare_readings(self) -> dict[str, Reading]:
+        rare = self.tables["rare"]
+        ranked = [(cost, text, keys) for keys in rare for text, cost in rare.texts(keys)]
+        return {text: (keys,) for _, text, keys in sorted(ranked, reverse=True)}
+
+    def topic(self, word_id: int) -> int:
+        """The bits of a word's topic vector; 0 for a function word, or one that is too rare."""
+        ids, size = self._topics["ids"], TOPIC_BITS // 8
+        if (at := bisect_left(ids, word_id)) == len(ids) or ids[at] != word_id:
+            return 0
+        return int.from_bytes(self._topics["vectors"][at * size : (at + 1) * size])
 
     def misreads(self, text: str, reading: Reading) -> bool:
         """Whether the text is a word that is never read so."""
@@ -158,13 +182,13 @@ class Lexicon:
         )
 
     def everything(self, match: Match) -> list[Homophone]:
-        return match.seconds + self._homophones(match.fitting or match.ids, match.fitting)
+        return [*match.seconds, *self._homophones(match.fitting or match.ids, match.fitting)]
 
     def _homophones(self, ids: Iterable[int], fitting: dict[int, float] | None) -> list[Homophone]:
         unigrams, costs, homophones = self.words.unigrams.costs, self.reading_costs, []
         for word_id in ids:
             cost = costs[word_id - FIRST_TEXT_ID] * COST_STEP + (fitting[word_id] if fitting else 0)
-            homophones.append(Homophone(unigrams[word_id] + cost, cost, word_id, -1))
+            homophones.append((unigrams[word_id] + cost, cost, word_id, -1))
         homophones.sort()
         return homophones
 
@@ -194,11 +218,11 @@ class Lexicon:
                         self._other_ids[entry],
                         others.costs[entry] * COST_STEP + fuzziness,
                     )
-                    seconds.append(Homophone(unigrams[word_id] + cost, cost, word_id, entry))
+                    seconds.append((unigrams[word_id] + cost, cost, word_id, entry))
             seconds.sort()
-            limit = (commonest or seconds)[0].prior + _SECOND_READING_MARGIN
-            commonest[:0] = [word for word in seconds[:_SECOND_READINGS] if word.prior < limit]
-        return Match(ids, fitting, seconds, commonest), True
+            limit = (commonest or seconds)[0][0] + _SECOND_READING_MARGIN
+            commonest[:0] = [word for word in seconds[:_SECOND_READINGS] if word[0] < limit]
+        return Match(ids, fitting, tuple(seconds), tuple(commonest)), True
 
     def _segment(self, hanzi: str) -> list[tuple[str, int]]:
         """The likeliest words, with their ids, by unigram probabilities."""

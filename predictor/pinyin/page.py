@@ -10,6 +10,7 @@ from .candidates import Candidate, Presenter
 from .decoder import Column, Decoder
 from .path import Path, Rival
 
+_LATIN_PLACE = 6
 _SECOND_SENTENCE_ODDS = 0.03  # below this, the place is better spent on a word
 
 
@@ -32,22 +33,47 @@ class Page:
         if k <= 0 or not decoder.keys:
             return []
         last = decoder.last_column()
-        shortcuts = self._shortcuts()
-        size = k + len(shortcuts)  # each may take its text from another place
+        shortcuts, latin = self._shortcuts(), self._latin(last)
+        size = max(k, _LATIN_PLACE if latin else 0) + len(shortcuts)  # each may move another text
         page = {c.suggestion.text: c for c in self._whole(last, sentences)}
-        if last.first_spans:
-            self._fill(page, size, len(decoder.keys), last)
-        if len(page) < size:
-            for end, column in decoder.first_word_columns():
-                if self._fill(page, size, end, column):
-                    break
+        if guess := self._first_guess(last):
+            page.setdefault(guess.suggestion.text, guess)
+        end, columns = len(decoder.keys), []
+        if not (last.first_spans and self._fill(page, size, end, last)):
+            columns = decoder.first_word_columns()
+            if any(span.sounds[0].is_rare for span in last.first_spans):  # biang is not bi + ang
+                self._add_rare(page, end, last)
+        if not any(self._fill(page, size, *column) for column in columns) and len(page) < size:
+            for column in [(end, last), *columns]:
+                self._add_rare(page, *column)
         ranked = [candidate for text, candidate in page.items() if text not in shortcuts]
+        if latin and latin.text not in [*page][:_LATIN_PLACE]:
+            ranked = [candidate for candidate in ranked if candidate.suggestion.text != latin.text]
+            self._insert(ranked, _LATIN_PLACE, latin.text, latin)
         for phrase, position in shortcuts.items():
-            before = ranked[: position - 1]
-            prob = before[-1].suggestion.prob if before else 1.0
-            suggestion = Suggestion(phrase, len(decoder.keys), prob)
-            ranked.insert(len(before), Candidate(suggestion, decoder.root))
+            self._insert(ranked, position, phrase, decoder.root)
         return ranked[:k]
+
+    def _add_rare(self, page: dict[str, Candidate], end: int, column: Column) -> None:
+        for rare in self.presenter.rare_characters(self.decoder.root, column, end):
+            page.setdefault(rare.suggestion.text, rare)
+
+    def _insert(self, ranked: list[Candidate], position: int, text: str, path: Path) -> None:
+        before = ranked[: position - 1]
+        prob = before[-1].suggestion.prob if before else 1.0
+        ranked.insert(len(before), Candidate(Suggestion(text, len(self.decoder.keys), prob), path))
+
+    def _latin(self, column: Column) -> Path | None:
+        """A common English word stays on the first page, even if it is good pinyin: women."""
+        return next((path for path in column.first_words if path.span.is_common_latin), None)
+
+    def _first_guess(self, column: Column) -> Candidate | None:
+        """A Latin word, name or mended word is offered alone only if the best sentence opens so."""
+        first, *rest = column.beam[0].steps() or [self.decoder.root]
+        if not (rest and first.span.is_guess and self.presenter.allows(first.text, first)):
+            return None
+        text = self.presenter.shown(first.text, first)
+        return Candidate(Suggestion(text, rest[0].span.cuts[0], 1.0), first)
 
     def _shortcuts(self) -> dict[str, int]:
         """Each text that the keys expand to, and its position on the page."""
@@ -72,11 +98,12 @@ class Page:
         for text, share in ranked:
             path, variant = sources[text]
             pieced = bool(variant) or path.previous is not root
-            if (not pieced or (sentences > 0 and share >= least)) and self.presenter.allows(
-                text, path
-            ):
+            is_wanted = share >= least if pieced or path.span.is_guess else True
+            if is_wanted and (sentences > 0 or not pieced) and self.presenter.allows(text, path):
                 sentences -= pieced
-                suggestion = Suggestion(self.presenter.shown(text), keys, share / total)
+                suggestion = Suggestion(
+                    self.presenter.shown(text, path, variant), keys, share / total
+                )
                 whole.append(Candidate(suggestion, path, variant))
         return whole
 

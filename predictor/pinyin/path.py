@@ -1,20 +1,25 @@
 """A sentence so far, as the decoder builds it word by word."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..ngram.vocabulary import UNK_ID, code
 from .lexicon import Match, Sounds
 from .spellings import Kind
 from .syllables import Reading
 
 
 class Span(NamedTuple):
-    """Sounds that may be a word, or the start of one. Keys that are kept as typed have none."""
+    """Sounds that may be a word, or the start of one. Latin words and kept keys have none."""
 
     cuts: tuple[int, ...]  # where each sound's keys start
     sounds: Sounds
     cost: float
     match: Match | None
+    slip: float = 0.0  # the cost of one in the keys, which then have a single cut
+    is_guess: bool = False  # whether the word is no homophone of what was typed, or is made up
+    is_common_latin: bool = False
 
 
 NO_SPAN = Span((), (), 0.0, None)
@@ -37,6 +42,8 @@ class Path:
     word_id: int  # of the last word
     previous: "Path | None" = None
     span: Span = NO_SPAN
+    features: Sequence[float] = ()  # of the last word
+    topics: tuple[int, ...] = ()  # the vectors of the last few content words, newest first
     entry: int = -1  # the word's second reading, if that was used
     reading: Reading = ()  # of a word that is not the lexicon's
     rivals: tuple[Rival, ...] = ()  # worse sentences that no later word can make better
@@ -49,20 +56,31 @@ class Path:
             path = path.previous
         return steps[::-1]
 
-    def syllable_starts(self) -> list[int]:
-        """Where in the keys each syllable starts, and each run of kept keys."""
-        spans = [step.span for step in self.steps()]
-        return [
-            cut
-            for before, span in zip([NO_SPAN, *spans], spans, strict=False)
-            for cut in span.cuts
-            if span.sounds or before.sounds
-        ]
-
-    def kinds(self) -> list[Kind]:
-        """How each character was spelled."""
-        kinds: list[Kind] = []
+    def syllable_starts(self) -> tuple[list[int], dict[int, str]]:
+        """Where in the keys each syllable starts, and each run of other keys; and by its start,
+        the right spelling of each word with a slip.
+        """
+        starts: list[int] = []
+        mended, before = {}, NO_SPAN
         for step in self.steps():
-            kinds += [sound.kind for sound in step.span.sounds]
-            kinds += [Kind.WHOLE] * (len(step.text) - len(kinds))
-        return kinds
+            span = step.span
+            if span.sounds or before.sounds:
+                starts += span.cuts
+            if span.slip:
+                mended[span.cuts[0]] = " ".join([sound.spelled[:-1] for sound in span.sounds])
+            before = span
+        return starts, mended
+
+    def spelled_out(self) -> list[bool]:
+        """For each character, whether its whole syllable was typed, and without a slip."""
+        spelled: list[bool] = []
+        for step in self.steps():
+            spelled += [s.kind is Kind.WHOLE and not step.span.slip for s in step.span.sounds]
+            spelled += [True] * (len(step.text) - len(spelled))
+        return spelled
+
+    def as_unknown(self) -> "Path":
+        """Let the word model go on as after an unknown word, not after its characters."""
+        assert self.previous
+        self.word_id, self.word_key = UNK_ID, code(UNK_ID) + self.previous.word_key[:-1]
+        return self

@@ -1,43 +1,36 @@
-"""How good a word is after a sentence so far.
+"""How good a word is after a sentence so far: its features, and their weighted sum.
 
-The word model proposes. The character model then scores the best proposals too,
-and word classes judge the pairs that the word model has never seen.
+The word model alone proposes the likeliest words. Only those get all their features.
 """
 
 import math
+from collections.abc import Sequence
 from functools import cache, lru_cache
-from operator import itemgetter
-from typing import NamedTuple
+from operator import add, itemgetter, mul
+from typing import Any, NamedTuple
 
 from ..ngram.model import Model
 from ..ngram.vocabulary import FIRST_TEXT_ID, UNK_ID, code
-from .context import last_line, word_ids, word_key
-from .lexicon import CLASSES, CLUSTERINGS, COST_STEP, SPELLING_STEP, Lexicon
+from .context import RECENT, collapsed, last_line, word_ids, word_key
+from .features import Features
+from .lexicon import CLASSES, COST_STEP, SPELLING_STEP, TOPIC_BITS, Lexicon
 from .path import Path, Span
 from .syllables import Reading
 
-# A word's score is a weighted sum of log10 terms. The weights were fitted together, by logistic
-# regression on the decoder's twenty best sentences; docs/models.md has the method.
-WORD_WEIGHT = 0.66
-CHARACTER_WEIGHT = 0.51
-SPELLING_WEIGHT = -0.25  # both models know how common a word is, which must count only once
-CLASS_WEIGHT = 0.98
-ENDING_WEIGHT = 0.65
-WORD_COST = 0.89
-UNSEEN_PAIR_COST = 0.33
-
-_UNKNOWN_COST = 2.0  # the unknown token's probability is shared by thousands of characters
-_MISREADING_COST = 3.0
+_TOPIC_WORDS = 8
+_HALF_BITS = TOPIC_BITS / 2  # two unrelated words differ in so many
+_FIRST_OWN_FEATURE = Features._fields.index("spelling")
+_RARE = -6.0
 _PER_CONTEXT = 6  # successors taken from each context
 
 
-class Word(NamedTuple):
-    text: str
-    code: str  # in the word model's keys
-    characters: tuple[tuple[int, str], ...]  # the id and code of each in the character model
-    bias: float  # the part of its score that needs no context
-    rows: tuple[int, ...]  # of the class affinities, as the first of a pair
-    columns: bytes  # and as the second
+# A word's text; its code in the word model's keys; the character model's id and code of each
+# character; the features that need no context, and their weighted sum; its topic vector; and its
+# rows of the class affinities as the first of a pair, and columns as the second. A plain tuple,
+# like `Homophone`.
+Word = tuple[
+    str, str, tuple[tuple[int, str], ...], tuple[float, ...], float, int, tuple[int, ...], bytes
+]
 
 
 class Proposal(NamedTuple):
@@ -51,54 +44,92 @@ class Proposal(NamedTuple):
 
 
 class Term(NamedTuple):
-    """Any run of hanzi, as the models see it."""
+    """Any text, as the models see it."""
 
     first_word: int
     last_word: int
     word_key: str
     character_key: str
+    topics: tuple[int, ...]
     prob: float  # in the word model, with no context
 
 
 class Scorer:
-    def __init__(self, lexicon: Lexicon, characters: Model) -> None:
+    def __init__(self, lexicon: Lexicon, characters: Model, weights: Features) -> None:
         self.lexicon, self.words, self.characters = lexicon, lexicon.words, characters
+        self.weights = weights
+        self.keeps_features = False  # only fitting needs them once they are summed
+        self._affinity_step = COST_STEP / lexicon.clusterings
+        self._affinity_at = lexicon.affinities.__getitem__
         self._word = lru_cache(1 << 13)(self._look_up_word)
-        self._misreading = lru_cache(1 << 12)(self._misreading_cost)
+        self._misreads = lru_cache(1 << 12)(self._is_misread)
         self.term = lru_cache(1 << 12)(self._look_up_term)
 
     def start(self, context: str) -> Path:
         line = last_line(context)
         ids = word_ids(self.lexicon, line)
-        return Path(0.0, "", word_key(self.words, ids), self.characters.key(line), ids[-1])
+        keys = word_key(self.words, ids), self.characters.key(collapsed(line))
+        topics = self._topics(word_ids(self.lexicon, context[-RECENT:]))
+        return Path(0.0, "", *keys, ids[-1], topics=topics)
+
+    def score(self, features: Sequence[float]) -> float:
+        return sum(map(mul, self.weights, features))  # type: ignore[no-any-return]
+
+    def ending(self, path: Path) -> float:
+        """The feature of that name."""
+        return -COST_STEP * self.lexicon.endings[path.word_id]  # type: ignore[no-any-return]
 
     def final_score(self, path: Path) -> float:
-        """With the chance that a clause ends there."""
-        ending: int = self.lexicon.endings[path.word_id]
-        return path.score - ending * (COST_STEP * ENDING_WEIGHT)
+        return path.score + self.weights.ending * self.ending(path)
 
-    def extend(self, path: Path, span: Span, text: str, reading: Reading, cost: float) -> Path:
-        """With any hanzi as the next word, at a cost that the caller decides."""
-        _, word_id, words, characters, _ = self.term(text)
+    def extend(
+        self, path: Path, span: Span, text: str, reading: Reading, features: Features
+    ) -> Path:
+        """With any text as the next word, which is how candidate sources add theirs."""
+        _, word_id, words, characters, topics, _ = self.term(text)
         words = (words + path.word_key)[: self.words.order - 1]
         characters = (characters + path.character_key)[: self.characters.order - 1]
+        score = path.score + self.score(features)
         return Path(
-            path.score - cost, path.text + text, words, characters, word_id, path, span, -1, reading
+            score,
+            path.text + text,
+            words,
+            characters,
+            word_id,
+            path,
+            span,
+            features,
+            (topics + path.topics)[:_TOPIC_WORDS],
+            -1,
+            reading,
         )
 
-    def lift(self, path: Path, term: Term) -> float:
+    def context_gain(self, path: Path, term: Term) -> float:
         """How much better the term's first word fits after this path than anywhere, in log10."""
         state, first = self.words.state(path.word_key), term.first_word
-        lift: float = state.logprob(first) + self.words.unigrams.costs[first]
-        if abs(lift - state.floor) < 1e-6:
-            return WORD_WEIGHT * lift + self._unseen_pair(path.word_id, self._word(first).columns)
-        return lift
+        gain: float = state.logprob(first) + self.words.unigrams.costs[first]
+        if abs(gain - state.floor) < 1e-6:
+            return gain + self._affinity(path.word_id, self._word(first)[-1])
+        return gain
 
-    def propose(self, spans: list[tuple[Span, list[Path]]], margin: float) -> list[Proposal]:
+    def character_gain(self, path: Path, text: str) -> float:
+        """How much likelier the character model finds a text here than its characters alone."""
+        model, key, gain = self.characters, path.character_key, 0.0
+        for character_id in map(model.vocabulary.id, text):
+            gain += model.state(key).logprob(character_id) + model.unigrams.costs[character_id]
+            key = model.advance(key, character_id)
+        return gain
+
+    def propose(
+        self,
+        spans: list[tuple[Span, list[Path]]],
+        margin: float,
+        limit: int,
+        floor: float = -math.inf,
+    ) -> list[Proposal]:
         """The word model's likeliest ways to extend each beam by its span, best first."""
         word_state, reading_costs = self.words.state, self.lexicon.reading_costs
-        proposals: list[Proposal] = []
-        floor = -math.inf
+        proposals: list[tuple[Any, ...]] = []  # most are dropped, and plain tuples are quicker
         for span, beam in spans:
             match = span.match
             assert match is not None
@@ -114,7 +145,7 @@ class Scorer:
                     if fitting is not None:
                         estimate -= fitting.get(word_id, math.inf)
                     if estimate > floor:
-                        proposals.append(Proposal(estimate, logprob, True, path, span, word_id, -1))
+                        proposals.append((estimate, logprob, True, path, span, word_id, -1))
                         if estimate - margin > floor:
                             floor = estimate - margin
                 for prior, cost, word_id, entry in match.commonest:
@@ -126,63 +157,103 @@ class Scorer:
                         logprob = state.logprob(word_id)
                         estimate = base + logprob - cost
                         seen = logprob > state.floor - prior + cost + 1e-6
-                        proposals.append(
-                            Proposal(estimate, logprob, seen, path, span, word_id, entry)
-                        )
+                        proposals.append((estimate, logprob, seen, path, span, word_id, entry))
                     elif word_id not in listed:
-                        proposals.append(
-                            Proposal(estimate, logprob, False, path, span, word_id, -1)
-                        )
+                        proposals.append((estimate, logprob, False, path, span, word_id, -1))
                     if estimate - margin > floor:
                         floor = estimate - margin
         proposals.sort(key=itemgetter(0), reverse=True)
-        return [proposal for proposal in proposals if proposal[0] > floor]
+        return [tuple.__new__(Proposal, each) for each in proposals[:limit] if each[0] > floor]
 
-    def rescore(self, proposals: list[Proposal]) -> list[Path]:
-        character_state, word_of = self.characters.state, self._word
+    def rescore(self, proposals: list[Proposal], recent: dict[str, float]) -> list[Path]:
+        """`recent` has the characters before the cursor, and their pairs."""
+        character_state, word_of, weights = self.characters.state, self._word, self.weights
         words_kept, characters_kept = self.words.order - 1, self.characters.order - 1
         polyphones = self.lexicon.second_readings
         paths = []
         for estimate, logprob, seen, path, span, word_id, entry in proposals:
-            text, word_code, characters, bias, _, columns = word_of(word_id)
+            text, word_code, characters, own_features, bias, topic, _, columns = word_of(word_id)
             key, spelled = path.character_key, 0.0
             for character_id, character_code in characters:
                 spelled += character_state(key).logprob(character_id)
                 key = (character_code + key)[:characters_kept]
-            score = estimate + bias + (WORD_WEIGHT - 1) * logprob + CHARACTER_WEIGHT * spelled
-            if not seen:
-                score += self._unseen_pair(path.word_id, columns)
-            if (word_id in polyphones or path.word_id in polyphones) and path.previous:
-                score -= self._misreading(path.word_id, path.entry, word_id, entry)
+            repeats = repeated_pairs = 0.0
+            last = path.text[-1:]
+            for character in text:
+                if character in recent:
+                    repeats += recent[character]
+                    repeated_pairs += bool(last) and last + character in recent
+                last = character
+            topics, nearest, likeness = path.topics, 0.0, 0.0
+            if topic:
+                if distances := [(topic ^ other).bit_count() for other in topics]:
+                    nearest = 1 - min(distances) / _HALF_BITS
+                    likeness = len(topics) - sum(distances) / _HALF_BITS
+                topics = (topic, *topics[: _TOPIC_WORDS - 1])
+            misread = (word_id in polyphones or path.word_id in polyphones) and path.previous
+            features = (
+                logprob,
+                spelled,
+                not seen,
+                0 if seen else self._affinity(path.word_id, columns),
+                repeats,
+                repeated_pairs,
+                nearest,
+                likeness,
+                nearest != 0,
+                estimate - logprob - path.score + span.cost,
+                -span.cost,
+                -span.slip,
+                span.slip > 0,
+                self._misreads(path.word_id, path.entry, word_id, entry) if misread else 0,
+            )
+            score = path.score + bias + sum(map(mul, weights, features))
             words = (word_code + path.word_key)[:words_kept]
-            paths.append(Path(score, path.text + text, words, key, word_id, path, span, entry))
+            kept = features + own_features if self.keeps_features else ()
+            paths.append(
+                Path(
+                    score,
+                    path.text + text,
+                    words,
+                    key,
+                    word_id,
+                    path,
+                    span,
+                    kept,
+                    topics,
+                    entry,
+                )
+            )
         return paths
 
-    def _unseen_pair(self, word_id: int, columns: bytes) -> float:
-        affinities, affinity = self.lexicon.affinities, 0
-        for row, column in zip(self._word(word_id).rows, columns, strict=True):
-            affinity += affinities[row + column]
-        return affinity * (CLASS_WEIGHT * COST_STEP / CLUSTERINGS) - UNSEEN_PAIR_COST
+    def _affinity(self, word_id: int, columns: bytes) -> float:
+        places = map(add, self._word(word_id)[-2], columns)
+        return self._affinity_step * sum(map(self._affinity_at, places))
 
-    def _misreading_cost(self, first: int, first_entry: int, second: int, entry: int) -> float:
+    def _is_misread(self, first: int, first_entry: int, second: int, entry: int) -> bool:
         """The character model takes 银 and 行 (xing) for 银行. Yet 都 (dou) 会 must be possible."""
-        lexicon, text = self.lexicon, self._word(first).text + self._word(second).text
+        lexicon, text = self.lexicon, self._word(first)[0] + self._word(second)[0]
         if first == UNK_ID or lexicon.words.vocabulary.id(text) == UNK_ID:
-            return 0.0
+            return False
         reading = lexicon.reading(first, first_entry) + lexicon.reading(second, entry)
-        return _MISREADING_COST * lexicon.misreads(text, reading)
+        return lexicon.misreads(text, reading)
 
     def _look_up_word(self, word_id: int) -> Word:
+        lexicon, width = self.lexicon, 2 * self.lexicon.clusterings
         text = self.words.vocabulary.text(word_id) if word_id >= FIRST_TEXT_ID else ""
         ids = [*map(self.characters.vocabulary.id, text)]
-        spelling = -SPELLING_STEP * self.lexicon.spellings[word_id]
-        at = 2 * CLUSTERINGS * word_id
-        classes = bytes(self.lexicon.classes[at : at + 2 * CLUSTERINGS])
-        return Word(
+        spelling = -SPELLING_STEP * lexicon.spellings[word_id]
+        frequency = -SPELLING_STEP * lexicon.frequencies[word_id]
+        unigram = -self.words.unigrams.costs[word_id]
+        classes = bytes(lexicon.classes[width * word_id : width * (word_id + 1)])
+        features = (spelling, frequency, unigram, max(0, _RARE - unigram), 1, ids.count(UNK_ID))
+        return (
             text,
             code(word_id),
             tuple(map(_with_code, ids)),
-            SPELLING_WEIGHT * spelling - WORD_COST - _UNKNOWN_COST * ids.count(UNK_ID),
+            features,
+            sum(map(mul, self.weights[_FIRST_OWN_FEATURE:], features)),
+            lexicon.topic(word_id),
             tuple([(n * CLASSES + leading) * CLASSES for n, leading in enumerate(classes[::2])]),
             classes[1::2],
         )
@@ -193,7 +264,17 @@ class Scorer:
         for word_id in ids:
             logprob += self.words.state(key).logprob(word_id)
             key = self.words.advance(key, word_id)
-        return Term(ids[0], ids[-1], key, self.characters.key(text), 10**logprob)
+        return Term(
+            ids[0],
+            ids[-1],
+            key,
+            self.characters.key(collapsed(text)),
+            self._topics(ids),
+            10**logprob,
+        )
+
+    def _topics(self, ids: list[int]) -> tuple[int, ...]:
+        return tuple(filter(None, map(self.lexicon.topic, reversed(ids))))[:_TOPIC_WORDS]
 
 
 @cache

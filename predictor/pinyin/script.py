@@ -1,8 +1,7 @@
 """Traditional characters for the typist, Simplified ones for the models."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property, lru_cache
 
 from ..text.hanzi import HANZI_RUN
 from .lexicon import Lexicon
@@ -12,20 +11,61 @@ from .syllables import Reading
 # forms (乾杯 and 於是, beside the names 王乾 and 於梨华); the others are mostly found in names.
 _IN_BOTH_SCRIPTS = "乾於徵夥麽摺菸捱拚"
 _IN_NAMES = "昇陞濛崑崙甯脩祕谿釐氾扞蒐吒剋劄榘薹袷醣麴逕勣璿淩"
+_SURNAMES = "范余于沈涂郁岳朴姜谷干游曲"  # these stay, though the common word is written otherwise
+_REGIONS = {"tw": ("s2tw", "cp950"), "hk": ("s2hk", "big5hkscs")}  # conversion and character set
 
 
-@dataclass(frozen=True)
 class Script:
-    shown: Callable[[str], str] = str
-    modelled: Callable[[str], str] = str
+    """`region` is "tw" or "hk", or None for Simplified, which changes nothing."""
+
+    def __init__(self, region: str | None) -> None:
+        self.region = region
+        self.word = lru_cache(1 << 12)(self._word)
+
+    def modelled(self, text: str) -> str:
+        if not self.region:
+            return text
+        return HANZI_RUN.sub(lambda run: _opencc(f"{self.region}2s")(run[0]), text)
+
+    def shown(self, text: str, lexicon: Lexicon) -> str:
+        """Word by word: OpenCC's own cuts would find 髮 in 被发明."""
+        if not self.region:
+            return text
+        return HANZI_RUN.sub(
+            lambda run: "".join([self.word(w) for w, _ in lexicon.segment(run[0])]), text
+        )
+
+    def name(self, name: str) -> str:
+        converted = self.word(name)
+        return name[0] + converted[1:] if name[0] in _SURNAMES else converted
+
+    def variants(self, character: str) -> list[str]:
+        """Every character in use in the region that is simplified to this one."""
+        assert self.region
+        others = self._traditional.get(character, "").replace(character, "")
+        # Big5 has some Simplified forms too, but not among its common characters.
+        is_common = b"\xa4" <= character.encode("big5", "ignore") < b"\xc7"
+        forms = self.word(character) + character * is_common + others
+        return [f for f in dict.fromkeys(forms) if f.encode(_REGIONS[self.region][1], "ignore")]
+
+    def _word(self, word: str) -> str:
+        """A word that was added in Traditional characters is left as it is."""
+        if not self.region or _is_traditional(word):
+            return word
+        return _opencc(_REGIONS[self.region][0])(word)
+
+    @cached_property
+    def _traditional(self) -> dict[str, str]:
+        characters = [*map(chr, range(0x4E00, 0xA000))]
+        simple = _opencc(f"{self.region}2s")(" ".join(characters)).split(" ")
+        found: dict[str, str] = {}
+        for old, new in zip(characters, simple, strict=True):
+            found[new] = found.get(new, "") + old
+        return found
 
 
-def traditional() -> Script:
-    def converter(direction: str) -> Callable[[str], str]:
-        convert = _opencc(direction)
-        return lambda text: HANZI_RUN.sub(lambda run: convert(run[0]), text)
-
-    return Script(converter("s2t"), converter("t2s"))
+def _is_traditional(word: str) -> bool:
+    return any(_has_simpler_form(c) and c not in _IN_BOTH_SCRIPTS + _IN_NAMES for c in word)
 
 
 def simplified(word: str, lexicon: Lexicon, reading: Reading = ()) -> str:

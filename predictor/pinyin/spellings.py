@@ -1,28 +1,24 @@
-"""Which syllables a few keys can stand for: in full, fuzzily, unfinished or mistyped."""
+"""Which syllables a few keys can stand for: in full, fuzzily or unfinished."""
 
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
-from ..text.keyboard import mishit, swapped
 from .syllables import has_vowel, initial_and_final
 
 # Costs are −log10 of the chance that a typist who means the syllable presses these keys.
 _FUZZY_COST = 1.2  # two of them outweigh how much commoner 知识 is than 自私
 _INITIAL_COST = 1.0
 _UNFINISHED_COST = 0.5
-_SWAP_COST = 2.0
-_MISHIT_COST = 2.6
 
 
 class Kind(Enum):
     WHOLE = "whole"
     INITIAL = "initial"
     UNFINISHED = "unfinished"  # only as the last thing typed
-    SLIP = "slip"
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -38,6 +34,8 @@ class Sound:
     kind: Kind
     spelled: str  # what all its syllables start with; with an apostrophe if there is only one
     is_letter: bool  # whether it is every syllable with that first letter
+    likeliest: int
+    is_rare: bool  # whether only a rare character has it, such as biang
 
     def allows(self, syllable: int) -> bool:
         return syllable in (self.syllables if self.costs is None else self.costs)
@@ -47,10 +45,14 @@ class Speller:
     """One typist's way of spelling. `scheme` is a table of data/double-pinyin.toml."""
 
     def __init__(
-        self, syllables: list[str], fuzzy: Collection[str], scheme: Mapping[str, Any] | None
+        self,
+        syllables: list[str],
+        rare: Collection[str],
+        fuzzy: Collection[str],
+        scheme: Mapping[str, Any] | None,
     ) -> None:
         self._syllables = syllables  # sorted
-        self._scheme = scheme
+        self._rare, self._scheme = rare, scheme
         self._pairs = [pair.split("/") for pair in fuzzy]
         self._pairs += [pair[::-1] for pair in self._pairs]
         self._whole: dict[str, dict[int, float]] = {}
@@ -63,7 +65,7 @@ class Speller:
                 self._begun.setdefault(keys[:length], []).append(keys)
         self.keys = frozenset("".join(self._whole))
         self.sounds = lru_cache(1 << 12)(self._sounds)
-        self.slips = lru_cache(1 << 12)(self._slips)
+        self.exactly = cache(self._exactly)
 
     def _spellings(self, syllable: str) -> Iterator[tuple[str, float]]:
         initial, final = initial_and_final(syllable)
@@ -102,14 +104,8 @@ class Speller:
             sounds += self._grouped([(erhua, _INITIAL_COST)], Kind.INITIAL)
         return sounds
 
-    def _slips(self, keys: str) -> tuple[Sound, ...]:
-        if self._scheme or keys in self._whole or not has_vowel(keys):
-            return ()
-        meant = [(other, _SWAP_COST) for other in swapped(keys)]
-        meant += [(other, _MISHIT_COST) for other in mishit(keys)]
-        return self._grouped(
-            [(self._whole.get(other, {}), cost) for other, cost in meant], Kind.SLIP
-        )
+    def _exactly(self, syllable: str) -> Sound:
+        return self._grouped([({self._starting(syllable)[0]: 0.0}, 0.0)], Kind.WHOLE)[0]
 
     def _starting(self, letters: str) -> range:
         return range(*(bisect_left(self._syllables, letters + end) for end in ("", "~")))
@@ -130,7 +126,11 @@ class Speller:
             first, last = (self._syllables[number] + "'" for number in (span[0], span[-1]))
             shared = next(first[:n] for n in range(len(first), 0, -1) if last.startswith(first[:n]))
             is_letter = even and span == self._starting(letter)
-            sounds.append(Sound(letter, span, extras, least, kind, shared, is_letter))
+            likeliest = min(group, key=group.__getitem__)
+            is_rare = self._syllables[likeliest] in self._rare
+            sounds.append(
+                Sound(letter, span, extras, least, kind, shared, is_letter, likeliest, is_rare)
+            )
         return tuple(sounds)
 
 

@@ -1,10 +1,10 @@
 """The ways to split keys into syllables.
 
-Any consonant can be an initial and any letters a slip, so nearly every split is possible. Those
-worth decoding have the least penalty: `xian` is xi + an or xian, but not x + i + a + n.
+Any consonant can be an initial, so nearly every split is possible. Those worth decoding have the
+least penalty: `xian` is xi + an or xian, but not x + i + a + n. Latin words and slips are found
+as whole words. They open more splits, and close none.
 """
 
-import re
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -12,16 +12,14 @@ from .spellings import Kind, Sound, Speller
 from .syllables import LONGEST_SYLLABLE
 
 _UNFINISHED_PENALTY = 0.4  # at the end of the input, where the rest is probably on its way
-_LATIN_PENALTY = 0.7  # letters after a capital stay Latin unless they spell well: Python, but Upan
 _INITIAL_PENALTY = 1.0
-_SLIP_PENALTY = 1.5
+_WORD_PENALTY = 1.0  # of a Latin word or a slip
 _STRAY_KEY_PENALTY = 2.0
 _SLACK = 0.5  # how much more than the best split's a penalty may be
 _ABBREVIATING_SLACK = 1.0  # just after an initial, when ba may well be b + a
-_LATIN_WORD = re.compile(r"(?<![A-Z])[A-Z]([a-z]+)\Z")
-_LATIN_KEYS = 24
 _ONE_KEY_REBATE = 0.9  # log10; whoever typed one initial is likely to type another
 _LONGER_SURCHARGE = 0.3
+_SWITCHING_SURCHARGE = 1.2  # an initial after a whole syllable, in mid-input, is as often a slip
 
 
 class Edge(NamedTuple):
@@ -32,56 +30,71 @@ class Edge(NamedTuple):
     cost: float
 
 
+class WordEdge(NamedTuple):
+    """Keys that a candidate source knows as a whole word."""
+
+    start: int
+    source: object
+    entry: int = -1  # in the source's table
+
+
 class Position(NamedTuple):
     edges: tuple[Edge, ...]  # when more keys follow
     last_edges: tuple[Edge, ...]  # when it is the end of the input
-    penalty: float  # of the best split up to here
-    abbreviating: bool  # whether that split ends in an initial
-    mid_syllable: bool  # whether the typist is in mid-syllable, having typed the one before in full
+    words: tuple[WordEdge, ...]
+    starts: int  # a bit for each position that the edges lead back through
+    penalty: float  # of the best split into syllables up to here
+    word_penalty: float  # of the best that may also have Latin words and slips
+    abbreviating: bool  # whether the best split ends in an initial
+    lone_initial: bool  # and whether that follows a whole syllable
+    mid_syllable: bool  # whether the typist is in a syllable, having typed the one before in full
 
 
-START = Position((), (), 0.0, False, False)
+START = Position((), (), (), 0, 0.0, 0.0, False, False, False)
 Option = tuple[float, Edge]  # with the penalty of the best split that ends in it
 _PENALTY = itemgetter(0)
 
 
-def next_position(speller: Speller, keys: str, before: list[Position]) -> Position:
+def next_position(
+    speller: Speller, keys: str, before: list[Position], words: list[WordEdge]
+) -> Position:
     """The position after `keys[len(before) - 1]`, given all the positions before that key."""
-    end = len(before)
-    kept = Edge(end - 1, None, 0.0)
-    if keys[end - 1] not in speller.keys:  # an apostrophe, a capital, a digit
-        abbreviating = before[-1].abbreviating and keys[end - 1] == "'"
-        return Position((kept,), (kept,), before[-1].penalty, abbreviating, False)
-
-    starts = range(max(0, end - LONGEST_SYLLABLE), end)
-    options: list[Option] = [(before[-1].penalty + _STRAY_KEY_PENALTY, kept)]
+    end, previous = len(before), before[-1]
+    is_letter = keys[end - 1] in speller.keys  # and not an apostrophe, a capital or a digit
+    options = [(previous.penalty + is_letter * _STRAY_KEY_PENALTY, Edge(end - 1, None, 0.0))]
     unfinished: list[Option] = []
-    for start in starts:
+    for start in range(max(0, end - LONGEST_SYLLABLE), end):
         for sound in speller.sounds(keys[start:end]):
-            _, _, penalty, abbreviating, _ = before[start]
-            cost = sound.cost
-            if abbreviating:
+            penalty, cost = before[start].penalty, sound.cost
+            if before[start].abbreviating:
                 one_key = end - start == 1 and sound.kind is Kind.INITIAL
                 cost += -_ONE_KEY_REBATE if one_key else _LONGER_SURCHARGE
+                cost += _SWITCHING_SURCHARGE * before[start].lone_initial
             edge = Edge(start, sound, cost)
             if sound.kind is Kind.WHOLE:
-                # A vowel belongs to the Latin word before it: Java is not Jav and 啊.
-                torn = keys[start] in "aeo" and _ends_latin_word(keys, start, before)
-                options.append((penalty + torn * _INITIAL_PENALTY, edge))
+                options.append((penalty + sound.is_rare * _SLACK, edge))
                 continue
             if sound.kind is Kind.INITIAL:
                 options.append((penalty + _INITIAL_PENALTY, edge))
             unfinished.append((penalty + _UNFINISHED_PENALTY, edge))
-    if not keys.islower() and (latin := _LATIN_WORD.search(keys, max(0, end - _LATIN_KEYS), end)):
-        penalty = before[latin.start(1)].penalty + _LATIN_PENALTY + 0.01 * len(latin[1])
-        options.append((penalty, Edge(latin.start(1), None, 0.0)))
-    least, best = min(options, key=_PENALTY)
-    for start in starts[:-1]:
-        if (penalty := before[start].penalty + _SLIP_PENALTY) <= least + _SLACK:
-            options += [(penalty, Edge(start, s, s.cost)) for s in speller.slips(keys[start:end])]
 
+    least, best = min(options, key=_PENALTY)
     edges = last_edges = _least_penalised(options, keys, before)
-    abbreviating = best.sound is not None and best.sound.kind is Kind.INITIAL
+    word_penalty = least
+    if least or previous.penalty:
+        for word in words:
+            word_penalty = min(word_penalty, before[word.start].word_penalty + _WORD_PENALTY)
+        # Again, less what words saved before each edge's start.
+        saved = [
+            (p - before[e.start].penalty + before[e.start].word_penalty, e) for p, e in options
+        ]
+        word_penalty = min(word_penalty, min(saved, key=_PENALTY)[0])
+        opened = [e for p, e in saved if p <= word_penalty + _SLACK and e.sound and e not in edges]
+        edges = last_edges = (*edges, *opened)
+    starts = 0
+    for edge in edges:
+        starts |= before[edge.start].starts | 1 << edge.start
+
     # The letters that end whole syllables do not also begin the next: n is not split off xian.
     begun = [
         (penalty, edge)
@@ -93,20 +106,39 @@ def next_position(speller: Speller, keys: str, before: list[Position]) -> Positi
         last_edges = _least_penalised(options + begun, keys, before)
         penalty, edge = min(begun, key=_PENALTY)
         mid_syllable = penalty < least and edge.start > 0 and not before[edge.start].abbreviating
-    return Position(edges, last_edges, min(options, key=_PENALTY)[0], abbreviating, mid_syllable)
-
-
-def _ends_latin_word(keys: str, at: int, before: list[Position]) -> bool:
-    return at > 0 and keys[at - 1].isalpha() and before[at].edges[0].sound is None
+    abbreviating = best.sound is not None and best.sound.kind is Kind.INITIAL
+    abbreviating |= previous.abbreviating and keys[end - 1] == "'"
+    lone_initial = abbreviating and best.start > 0 and not before[best.start].abbreviating
+    # No syllable begins with i, u or v, so no split shows where a word such as iPad does.
+    reachable = tuple(
+        [
+            w
+            for w in words
+            if starts >> w.start & 1 or (keys[w.start] in "iuv" and end - w.start > 3)
+        ]
+    )
+    return Position(
+        edges,
+        last_edges,
+        reachable,
+        starts,
+        least,
+        word_penalty,
+        abbreviating,
+        lone_initial,
+        mid_syllable,
+    )
 
 
 def _least_penalised(options: list[Option], keys: str, before: list[Position]) -> tuple[Edge, ...]:
     least, best = min(options, key=_PENALTY)
-    # zh, ch and sh are as often two initials as one.
-    two_initials = keys[best.start : len(before)] in ("zh", "ch", "sh")
-    loose = two_initials or before[best.start].abbreviating
-    limit = least + (_ABBREVIATING_SLACK if loose else _SLACK) + 1e-9
     if best.sound is None:
         return (best,)
-    kept = [edge for penalty, edge in options if penalty <= limit and edge.sound]
-    return tuple(dict.fromkeys(kept))
+    # zh, ch and sh are as often two initials as one.
+    two_initials = keys[best.start : len(before)] in ("zh", "ch", "sh")
+    # A first key of a, e or o may be an initial too.
+    loose = two_initials or before[best.start].abbreviating or len(before) == 1
+    limit = least + (_ABBREVIATING_SLACK if loose else _SLACK) + 1e-9
+    return tuple(
+        dict.fromkeys([edge for penalty, edge in options if penalty <= limit and edge.sound])
+    )

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..ngram.distribution import ListedDistribution
 from ..ngram.vocabulary import Token
 from ..pinyin.cached import CachedTerm
-from .facts import PICK, SHORTCUT, TERM, WORD, Counts, after, shortcut_position
+from .facts import ADDED_USES, FORM, PICK, SHORTCUT, TERM, WORD, Counts, after, shortcut_position
 
 
 class Smoothing(NamedTuple):
@@ -72,6 +72,21 @@ class CacheModel:
             picked = self._history.find(f"{PICK} {initials}", start)
             terms += [CachedTerm(text, detail, 0, uses) for uses, detail, text in picked]
         return terms
+
+    def has_words(self) -> bool:
+        return bool(self._history and self._history.total(WORD))
+
+    def words(self, start: str) -> list[tuple[str, str, float]]:
+        """The user's words that are spelled so at first: spelling, text and probability."""
+        assert self._history
+        found = self._history.find(f"{WORD} {start[0]}", start)
+        worth = _WORDS[0].share / (self._history.total(WORD) + _WORDS[0].prior) if found else 0
+        return [(spelling, text, uses * worth) for uses, spelling, text in found]
+
+    def form(self, word: str) -> str | None:
+        """The Traditional characters with which a word was added, or picked three times."""
+        found = self._history.find(FORM, word) if self._history else ()
+        return next((c.text for c in found if c.detail == word and c.uses > ADDED_USES - 1), None)
 
     def shortcuts(self, keys: str) -> dict[str, int]:
         """Each text that exactly these keys expand to, and its position from 1."""

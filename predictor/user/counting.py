@@ -10,7 +10,18 @@ from ..text import units
 from ..text.commit import Commit
 from ..text.hanzi import HANZI_RUN, find_unspaced, is_hanzi
 from ..words.cursor import MAX_WORD
-from .facts import MASK, PICK, TERM, WORD, Fact, reading_fact, sequence_facts, total_fact, word_fact
+from .facts import (
+    FORM,
+    MASK,
+    PICK,
+    TERM,
+    WORD,
+    Fact,
+    reading_fact,
+    sequence_facts,
+    total_fact,
+    word_fact,
+)
 
 _NAME_LENGTH = 4  # an unknown name falls apart into single characters, up to this many
 _WORD_CONTEXT = 200  # characters that hold the two tokens before a word
@@ -52,17 +63,21 @@ class FactCounter:
         for run in HANZI_RUN.finditer(text):
             lexicon = self._pinyin.lexicon
             facts += sequence_facts(run[0])
-            if reading := _typed_reading(commit, text)[slice(*run.span())] or lexicon.read(run[0]):
+            typed = _typed_reading(commit, text)[slice(*run.span())]
+            if reading := typed if typed and all(typed) else lexicon.read(run[0]):
                 facts += _term_facts(lexicon, run[0], reading)
         return facts
 
-    def pick_fact(self, commit: Commit) -> Fact | None:
-        """That the whole text was chosen for its reading, if it is short enough to be a word."""
+    def pick_facts(self, commit: Commit) -> list[Fact]:
+        """That a text as short as a word was chosen for its reading, and in Traditional, how."""
         if not self._pinyin or not is_hanzi(commit.text) or len(commit.text) > MAX_SYLLABLES:
-            return None
+            return []
         text = self._pinyin.script.modelled(commit.text)
         reading = self._pinyin.lexicon.read(text) if commit.reading is None else commit.reading
-        return reading_fact(PICK, text, reading) if len(reading) == len(text) else None
+        if len(reading) != len(text):
+            return []
+        forms = [Fact(FORM, text, commit.text)] if self._pinyin.script.region else []
+        return [reading_fact(PICK, text, reading), *forms]
 
     def _tokens(self, line: str) -> list[str]:
         model = self._words[0]

@@ -11,6 +11,7 @@ from ..pinyin.syllables import Reading, parse_reading, toneless
 from ..text import units
 from ..text.hanzi import HANZI_RUN, is_hanzi
 from .facts import (
+    FORM,
     PICK,
     SHORTCUT,
     TERM,
@@ -44,7 +45,8 @@ class EntryReader:
             return [fact]
         if fact.topic.startswith(WORD):
             return [fact, total_fact(WORD)]  # a topic with no total is not consulted
-        return [fact, *self.picks(fact)]
+        forms = [Fact(FORM, fact.text, text.strip())] if self.traditional else []
+        return [fact, *self.picks(fact), *forms]
 
     def imported(self, text: str, code: str) -> Fact:
         """A word, in Simplified characters; or a shortcut, if the code is keys and no reading."""

@@ -7,6 +7,7 @@
 | `word z`          | `zoe`         | Zoë     | this word was written                        |
 | `after thank you` | `zoe`         | Zoë     | it followed these words, or characters       |
 | `total`           | another topic |         | how much was counted there                   |
+| `form`            | 范晓峰        | 范曉峰  | it was added or picked in these characters   |
 | `shortcut`        | `brb`         | a text  | these keys expand to the text                |
 """
 
@@ -20,6 +21,7 @@ from ..text.hanzi import UNSPACED
 from ..text.units import spelling
 
 TERM, PICK, WORD, AFTER, TOTAL, SHORTCUT = "term", "pick", "word", "after", "total", "shortcut"
+FORM = "form"
 _TOKEN = re.compile(rf"[^\W{UNSPACED}]+|\S")
 MASK = "|"  # stands for each secret character, so that the words around do not become neighbours
 FOUND_LIMIT = 12
@@ -102,6 +104,8 @@ def tokens_of(text: str) -> tuple[str, ...]:
 
 def wording(fact: Fact) -> tuple[str, ...]:
     """The tokens that the fact shows to have been written."""
+    if fact.topic == FORM:
+        return tokens_of(fact.detail)
     kind, _, context = (fact.detail if fact.topic == TOTAL else fact.topic).partition(" ")
     return tokens_of(context) + tokens_of(fact.text) if kind == AFTER else tokens_of(fact.text)
 

@@ -67,6 +67,9 @@ class Journal:
         for entry in self._entries:
             entry.kept = True
 
+    def clear(self) -> None:
+        self._entries.clear()
+
     def undo(self) -> None:
         if self._entries:
             self._entries.pop().receipt.undo()

@@ -47,8 +47,8 @@ class Learner:
             (stored if unproven.isdisjoint(spellings_in(fact)) else held)[fact] = times
         for fact, uses in proven.items():
             stored[fact], held[fact] = stored.get(fact, 0) + uses, -uses
-        if (pick := self._counter.pick_fact(commit)) and self._counts_as_pick(commit, pick):
-            stored[pick] = 1
+        if (picks := self._counter.pick_facts(commit)) and self._counts_as_pick(commit, picks[0]):
+            stored |= dict.fromkeys(picks, 1)
         self._history.learn(stored, held)
         revived = self._forgotten.within(commit.text)
         self._forgotten.remove(revived)

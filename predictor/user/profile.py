@@ -15,11 +15,10 @@ from .document import Document
 from .erasing import erase
 from .facts import ADDED_USES, Fact, check_entry, mentions, tokens_of
 from .forgetting import Forgotten
-from .journal import Journal
-from .learner import Learner
 from .store import forking
 
 if TYPE_CHECKING:
+    from .learner import Learner
     from .store.history import History
     from .store.tables import Store
 
@@ -35,14 +34,16 @@ class Profile:
         self._changes = 0
         self._lock = threading.RLock()  # for changing the above; queries never take it
         self._erasers: list[threading.Thread] = []
-        self._journal = Journal()  # of the commits that belong to no `InputContext`
         self._history: History | None = None
         self.learner: Learner | None = None
         if path is not None:
-            from .store import history  # SQLite takes a while to import
+            # SQLite and the patterns of secrets take a while to load.
+            from . import journal, learner
+            from .store import history
 
             self._history = history.History(path)
-            self.learner = Learner(counter, self._history, self._forgotten)
+            self.learner = learner.Learner(counter, self._history, self._forgotten)
+            self._journal = journal.Journal()  # of the commits that belong to no `InputContext`
         forking.watch(self)
 
     @property
@@ -72,8 +73,9 @@ class Profile:
                 self._journal.learn(self.learner, commit)
 
     def undo(self) -> None:
-        with self._lock:
-            self._journal.undo()
+        if self.learner:
+            with self._lock:
+                self._journal.undo()
 
     def add(self, facts: list[Fact]) -> None:
         self.history().edit(lambda store: store.merge((f, (0.0, ADDED_USES)) for f in facts))
@@ -85,7 +87,8 @@ class Profile:
             self._forgotten.add([text])
             self._erasing.add([text])
             self._blocking |= {text} if block else set()
-            self._journal = Journal()
+            if self.learner:
+                self._journal.clear()
             self._changes += 1
         if self._history and wait:
             self._erase(self._history, text, block)
@@ -112,8 +115,9 @@ class Profile:
     def clear(self) -> None:
         if self._history:
             self.history().clear()
+            self._journal.clear()
         with self._lock:
-            self._journal, self._blocking = Journal(), frozenset()
+            self._blocking = frozenset()
             self.reveal_forgotten()
 
     def reveal_forgotten(self) -> None:

@@ -9,7 +9,7 @@ from scorer import measure
 from predictor.files.reading import read_lines
 
 OURS = [sys.executable, str(Path(__file__).with_name("driver.py"))]
-COSTS = ("p50_us", "p99_us", "startup_ms", "rss_mib")
+COSTS = ("p50_us", "p99_us", "startup_ms", "rss_mib", "private_mib")
 
 
 def tables(sets, peers):

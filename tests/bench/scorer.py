@@ -120,5 +120,5 @@ def measure(job: str, lines: list[str], command: list[str]) -> Figures:
         startup_ms = round(1000 * (time.perf_counter() - start))
         figures = score(ask, lines)
         status = Path(f"/proc/{driver.pid}/status").read_text()
-    peak_kib = int(re.findall(r"VmHWM:\s+(\d+)", status)[0])
-    return figures | {"startup_ms": startup_ms, "rss_mib": peak_kib // 1024}
+    peak, private = (int(kib) // 1024 for kib in re.findall(r"(?:VmHWM|RssAnon):\s+(\d+)", status))
+    return figures | {"startup_ms": startup_ms, "rss_mib": peak, "private_mib": private}

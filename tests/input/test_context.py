@@ -75,7 +75,7 @@ def test_bad_arguments_are_refused(zh, en):
 
 
 def test_it_imports_no_front_end():
-    program = "import sys, predictor; print(*sys.modules)"
+    program = "import sys; from predictor import InputContext; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "predictor.input.context" in modules
     assert not [name for name in modules if name.startswith(("prompt_t", "pygls", "predictor.ed"))]

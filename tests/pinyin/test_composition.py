@@ -75,6 +75,7 @@ def test_editing_gives_what_typing_afresh_does(zh, seed):
         else:
             composition.move(rng.randint(-6, 9))
         fresh = typed(zh, composition.keys, "我们说")
+        fresh.move(composition.cursor - fresh.cursor)
         assert (composition.candidates(), composition.preedit) == (
             fresh.candidates(),
             fresh.preedit,

@@ -75,8 +75,8 @@ def test_a_quote_is_closed_only_if_it_is_open(zh):
     assert "”" in texts(zh.next("他说：“我们去公园吧。"))
 
 
-def test_keys_that_spell_something_are_not_taken_for_a_slip(zh):
-    assert "你好" not in page(zh, "mihao")
+def test_keys_that_spell_a_word_are_not_taken_for_a_slip(zh):
+    assert [page(zh, keys)[0] for keys in ("xuanze", "laji", "gouwu")] == ["选择", "垃圾", "购物"]
 
 
 @pytest.mark.parametrize("keys", ["iuv", "''", "", "'ni", "ni''hao'", "2027", "\ud800", "你 好\n"])

@@ -22,8 +22,11 @@ def load(**settings):
     ],
 )
 def test_a_fuzzy_pair(zh, pair, keys, text):
-    assert text in page(load(fuzzy=[pair]), keys, k=5)
-    assert text not in page(zh, keys)
+    fuzzy, plain = (
+        {found.text: found.prob for found in typed(predictor, keys).candidates(5)}
+        for predictor in (load(fuzzy=[pair]), zh)
+    )
+    assert fuzzy[text] > plain.get(text, 0)  # without the pair, it can only be a slip
 
 
 def test_the_exact_reading_outranks_a_commoner_fuzzy_one():

@@ -55,11 +55,15 @@ def fit_weights(models: Sequence[ModelSource], held_out: Iterable[str]) -> list[
     for sentence in held_out:
         if sentence.strip():
             rows += zip(*(_known_probs(model, sentence) for model in loaded), strict=True)
-    probs = np.array(rows).reshape(-1, len(loaded))
+    return fit_mixture(np.array(rows).reshape(-1, len(loaded)))
+
+
+def fit_mixture(probs: Array) -> list[float]:
+    """`probs` has a row for each token of some text, and a column for each model."""
     probs = probs[probs.any(axis=1)]
     if not len(probs):
         raise PredictorError("the held-out text is empty; give a few hundred lines of it")
-    weights = np.full(len(loaded), 1 / len(loaded))
+    weights = np.full(probs.shape[1], 1 / probs.shape[1])
     for _ in range(_EM_ROUNDS):
         weights, before = weights * (probs / (probs @ weights)[:, None]).mean(axis=0), weights
         if abs(weights - before).max() < _EM_TOLERANCE:

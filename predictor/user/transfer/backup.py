@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from ...errors import PredictorError
 from ...files.printable import UNPRINTABLE
-from ..facts import AFTER, PICK, SHORTCUT, TERM, TOTAL, WORD, Fact, check_entry
+from ..facts import AFTER, FORM, PICK, SHORTCUT, TERM, TOTAL, WORD, Fact, check_entry
 from ..store.tables import Store, Weights
 
 _TITLE, _FORMAT = "# predictor user data format ", "1"
@@ -61,7 +61,7 @@ def _is_possible(fact: Fact) -> bool:
         initials = "".join([syllable[:1] for syllable in fact.detail.split("'")])
         complete = len(letters) == len(fact.text) and _READING.fullmatch(fact.detail)
         return bool(complete) and initials == letters
-    return kind == TOTAL or (kind in (WORD, AFTER, SHORTCUT) and bool(fact.text))
+    return kind == TOTAL or (kind in (WORD, AFTER, SHORTCUT, FORM) and bool(fact.text))
 
 
 def _escaped(cell: str) -> str:
