@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 from keyboard_driver import keyboard
+from predictor.demo.app import Demo
 from tmux import own_folders
 
 from predictor import Predictor
-from predictor.demo.app import Demo
 
 
 @pytest.fixture(autouse=True)

@@ -9,9 +9,9 @@ import subprocess
 import pytest
 from commands import fail, start, wait_until
 from keyboard_driver import TAB, ctrl
+from predictor.demo.saving import EditedFile
 
 from predictor import PredictorError, default_user_store, train
-from predictor.demo.saving import EditedFile
 
 DONE, BREAK, SAVE, SWITCH = map(ctrl, "dcst")
 
