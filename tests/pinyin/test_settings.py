@@ -70,7 +70,7 @@ def test_a_settings_file(tmp_path, encoding):
         ("fuzy = []", "'fuzy'"),
         ('fuzzy = ["z/x"]', "'z/x'"),
         ('fuzzy = "z/zh"', "a list"),
-        ('double_pinyin = "abc"', "xiaohe"),
+        ('double_pinyin = "wubi"', "xiaohe"),
         ('traditional = "yes"', "true or false"),
         ("fuzzy = [", "not valid TOML"),
     ],
