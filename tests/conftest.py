@@ -8,6 +8,14 @@ import pytest
 from predictor import Predictor
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _no_real_settings(tmp_path_factory):
+    """Commands read the user's settings, in this process and in those that it starts."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def shared():
     folder = Path(__file__).resolve().parents[2] / "shared"

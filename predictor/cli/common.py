@@ -20,6 +20,9 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print the re
 encoding_option = click.option(
     "--encoding", metavar="NAME", help="The text's encoding, where it cannot be detected."
 )
+config_option = click.option(
+    "--config", type=PATH, help="A settings file to use in place of your own."
+)
 output_option = click.option("-o", "--output", type=PATH, required=True, help="The file to write.")
 compact_option = click.option(
     "--compact", is_flag=True, help="Store 8-bit probabilities, and only the unigrams' counts."

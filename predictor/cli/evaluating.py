@@ -1,6 +1,7 @@
 """`predictor eval`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,6 +14,8 @@ from ..files.atomic import check_not_input, replacing
 from ..files.reading import read_lines
 from ..ngram.ensemble import Extra
 from ..predictor import Predictor
+from ..settings import Settings
+from ..text.hanzi import HANZI_RUN
 from . import common
 
 _LABELS = {
@@ -41,6 +44,7 @@ _LABELS = {
 @common.extra_option
 @click.option("--learn", is_flag=True, help="Also type it while learning, into a throw-away store.")
 @click.option("--plot", type=common.PATH, help="Draw hit rate against list length into this image.")
+@common.config_option
 @common.encoding_option
 @common.json_option
 def evaluate(
@@ -49,21 +53,23 @@ def evaluate(
     extra: list[Extra],
     learn: bool,
     plot: Path | None,
+    config: Path | None,
     encoding: str | None,
     as_json: bool,
 ) -> None:
     """Type FILE with each model, and report hit rates, keystrokes saved and latency."""
-    check_not_input(plot, [file, *names])
+    check_not_input(plot, [file, config, *names])
     draw = _plotter(plot) if plot else None
-    predictors = {name: Predictor.load(name, extra) for name in names}
     lines = list(read_lines(file, encoding))
+    settings = _settings_for("".join(lines), Settings.load(config), "zh" in names)
+    predictors = {name: Predictor.load(name, extra, settings=settings) for name in names}
     results: dict[str, Figures] = {}
     for name, predictor in predictors.items():
         results[name] = plain = typist.evaluate(predictor, lines)
         if learn:
             with (
                 TemporaryDirectory() as folder,
-                Predictor.load(name, extra, Path(folder, "user.db")) as learning,
+                Predictor.load(name, extra, Path(folder, "user.db"), settings) as learning,
             ):
                 results[f"{name}, learning"] = learned = typist.evaluate(learning, lines)
             if wrong := 100 - plain.get("pinyin_first", 100):
@@ -80,6 +86,28 @@ def evaluate(
         common.show_table([["", *results], *rows], "<" + ">" * len(results))
     if draw:
         draw(results)
+
+
+def _settings_for(text: str, settings: Settings, shipped: bool) -> Settings:
+    """Sets aside what would make right answers count as wrong, and says what moves the figures."""
+    if not (hanzi := "".join(HANZI_RUN.findall(text))):
+        return settings
+    # The text's script is the one whose character set holds more of it.
+    simplified, traditional = (len(hanzi.encode(name, "ignore")) for name in ("gb2312", "big5"))
+    notes = []
+    if settings.double_pinyin:
+        notes.append("double_pinyin is set aside, as the text is typed in full pinyin")
+        settings = replace(settings, double_pinyin=None)
+    if settings.traditional and simplified >= traditional:
+        notes.append("traditional is set aside, as the text reads as Simplified")
+        settings = replace(settings, traditional=False)
+    elif shipped and not settings.traditional and traditional > simplified:
+        notes.append("the text is Traditional, but is measured against Simplified output")
+    if settings.fuzzy:
+        notes.append(f"measured with the fuzzy pairs {', '.join(settings.fuzzy)}")
+    for note in notes:
+        click.echo(f"Note: {note}", err=True)
+    return settings
 
 
 def _plotter(path: Path) -> Callable[[dict[str, Figures]], None]:

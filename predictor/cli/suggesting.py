@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from ..pinyin.script import Script
 from ..predictor import Predictor
 from ..settings import Settings
 from ..suggestion import Suggestion
@@ -24,6 +25,7 @@ model_option = click.option("--model", "name", help="zh, en, a model file or a f
 @click.option("--phrases", "kind", flag_value="phrases", help="Continue by several words.")
 @click.option("--ghost", "kind", flag_value="ghost", help="One continuation, if it is likely.")
 @click.option("--explain", is_flag=True, help="Add counts, MLE and the order that matched.")
+@common.config_option
 @common.json_option
 def suggest(
     text: str,
@@ -32,6 +34,7 @@ def suggest(
     extra: list[Any],
     kind: str | None,
     explain: bool,
+    config: Path | None,
     as_json: bool,
 ) -> None:
     """List what may follow TEXT: next characters, or whole words from a word model.
@@ -40,7 +43,8 @@ def suggest(
     """
     text = "\n".join(_lines(text))
     last_letter = next((letter for letter in reversed(text) if letter.isalpha()), "中")
-    predictor = Predictor.load(name or ("zh" if is_hanzi(last_letter) else "en"), extra)
+    name = name or ("zh" if is_hanzi(last_letter) else "en")
+    predictor = Predictor.load(name, extra, settings=Settings.load(config))
     if kind == "ghost":
         suggestions = [ghost] if (ghost := predictor.ghost(text)) else []
     elif kind == "phrases":
@@ -67,7 +71,7 @@ def suggest(
 @click.option("-k", type=click.IntRange(1), default=1, help="How many candidates to list.")
 @model_option
 @common.extra_option
-@click.option("--config", type=common.PATH, help="A settings file, for fuzzy or double pinyin.")
+@common.config_option
 @common.json_option
 def convert(
     keys: tuple[str, ...],
@@ -79,8 +83,7 @@ def convert(
     as_json: bool,
 ) -> None:
     """Turn pinyin KEYS into hanzi. With -, convert each line of standard input."""
-    settings = Settings.load(config) if config else None
-    predictor = Predictor.load(name or "zh", extra, settings=settings)
+    predictor = Predictor.load(name or "zh", extra, settings=Settings.load(config))
     for line in _lines(" ".join(keys)):
         composition = predictor.compose(context)
         composition.type("'".join(line.split()))
@@ -103,8 +106,9 @@ def _lines(argument: str) -> Iterable[str]:
 def _reasons(predictor: Predictor, text: str, suggestion: Suggestion) -> dict[str, object]:
     """What the main model knows of the suggestion's first token."""
     model, before = predictor.model, text[: len(text) - suggestion.replaces]
-    context = model.history(before)
-    factor = model.explain(model.first_token(suggestion.text, context), context)
+    script = Script(predictor.settings.region if predictor.types_pinyin else None)
+    context = model.history(script.modelled(before))
+    factor = model.explain(model.first_token(script.modelled(suggestion.text), context), context)
     return {
         "order": factor.order,
         "context": model.join(map(str, factor.context)),

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from ..errors import PredictorError
 from ..ngram.model import perplexity
+from ..pinyin.script import Script
 from ..predictor import Predictor
 from ..text import units
 from ..text.hanzi import is_hanzi
@@ -47,6 +48,8 @@ def evaluate(predictor: Predictor, lines: Sequence[str]) -> Figures:
                 for clause in readable_clauses(predictor, shown, start):
                     typist.type_pinyin(clause)
                 typist.type_text(shown, start)
+    if predictor.types_pinyin:  # the model reads a Traditional typist's text as Simplified
+        lines = [*map(Script(predictor.settings.region).modelled, lines)]
     logprob, tokens, unknown = map(sum, zip(*map(predictor.model.measure, lines), strict=True))
     return {
         "perplexity": perplexity(logprob, tokens),
