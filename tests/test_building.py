@@ -90,6 +90,42 @@ def test_a_recipe_fits_its_mixture_and_weights_and_takes_written_words(tmp_path,
         Predictor.load(folder).compose()
 
 
+def test_a_recipe_builds_the_table_of_symbols(tmp_path, corpus, monkeypatch):
+    monkeypatch.setattr("predictor.building.chinese.build", lambda *_: None)  # it is slow
+    (tmp_path / "out").mkdir()
+    (lists := corpus / "lists").mkdir()
+    (lists / "SOURCES.tsv").write_text("name\tcredit\tlicence\nnames\tthe tests\tCC0\n")
+    rows = [
+        "🐑\t母羊\t绵羊|羊|果冻|工作",  # a synonym, a lone hanzi, and two topics
+        "🏫\t学校\t",  # too common
+        "👍\t拇指向上\t",
+        "👍🏽\t拇指向上\t",
+        "🧑\u200d🍳\t厨师\t",
+        "🇫🇷\t旗: 法国\t旗",
+        "☺\t微笑\t",
+        "🗣\t说话\t",
+    ]
+    (lists / "names.tsv").write_text("\n".join(rows), "utf-8")
+    (written := tmp_path / "own.txt").write_text("# faces\n微笑 smile\t😊 🙂\n说话\n", "utf-8")
+    section = 'symbols = { lists = { zh = "names" }, written = ["own.txt"] }\n[en]'
+    (recipe := tmp_path / "recipe.toml").write_text(RECIPE.replace("[en]", section))
+    build_sets(recipe, corpus, tmp_path / "out", tmp_path, ["zh"], print)
+    credit, *table = (tmp_path / "out" / "symbols.tsv").read_text("utf-8").splitlines()
+    assert credit.endswith("names: the tests (CC0)")
+    assert table == [
+        "smile\t😊 🙂",
+        "微笑\t😊 🙂",
+        "拇指向上\t👍",
+        "母羊\t🐑",
+        "法国\t🇫🇷",
+        "绵羊\t🐑",
+    ]
+    written.write_text("微笑 😊\n", "utf-8")
+    assert "own.txt, line 1" in fail(
+        "build", corpus, "-o", tmp_path / "out", "--recipe", recipe, "--cache", tmp_path
+    )
+
+
 def test_a_source_without_credit_is_refused(tmp_path, corpus):
     (corpus / "zh" / "SOURCES.tsv").write_text("name\tcredit\tlicence\n")
     message = fail("build", corpus, "-o", tmp_path / "out", "--recipe", tmp_path / "recipe.toml")

@@ -8,6 +8,7 @@ from pathlib import Path
 from ..errors import PredictorError, missing_extra
 from ..files.atomic import permissions_of
 from ..files.reading import read_lines
+from ..text.symbols import TABLE
 from .recipe import Steps, credits
 
 
@@ -20,7 +21,7 @@ def build_sets(
     report: Callable[[str], None],
 ) -> None:
     try:
-        from . import chinese, english
+        from . import chinese, english, symbols
     except ImportError as error:
         raise missing_extra("rebuilding the shipped models", "data") from error
     permissions = permissions_of(corpus.rglob("*"))
@@ -37,6 +38,8 @@ def build_sets(
                 ]
                 about = {"licence": recipe["licence"], "sources": sources}
                 build(steps, recipe[name], about, output / name)
+                if "symbols" in recipe[name]:
+                    symbols.build(steps, recipe[name]["symbols"], output / TABLE)
     except (tomllib.TOMLDecodeError, KeyError) as error:
         raise PredictorError(
             f"{recipe_file} is not a whole recipe ({error}); compare it with data/recipe.toml"

@@ -45,12 +45,16 @@ def read_written(paths: Iterable[Path]) -> Iterator[WrittenWord]:
                 raise PredictorError(f"{path}, line {number}: give a frequency, a tab and words")
 
 
+def list_rows(folder: Path, name: str) -> Iterator[list[str]]:
+    """The columns of each line, padded to at least three."""
+    if not (files := sorted(folder.glob(f"{name}.tsv*"))):
+        raise PredictorError(f"the recipe names {name}, but {folder} has no {name}.tsv; add it")
+    return ([*line.split("\t"), "", ""] for line in read_lines(files[0], "utf-8"))
+
+
 def read_list(folder: Path, names: Iterable[str]) -> Iterator[ListedWord]:
     for name in names:
-        if not (files := sorted(folder.glob(f"{name}.tsv*"))):
-            raise PredictorError(f"the recipe names {name}, but {folder} has no {name}.tsv; add it")
-        for line in read_lines(files[0], "utf-8"):
-            text, reading, count, *_ = [*line.split("\t"), "", ""]
+        for text, reading, count, *_ in list_rows(folder, name):
             yield ListedWord(text, reading, float(count or 1))
 
 
