@@ -48,7 +48,7 @@ class Field:
         if text[-1].isspace() or text[-1] in CLAUSE_ENDS:
             self.learn_typed()
         elif not _goes_on_spelling(self.before, len(text)):
-            self.journal.review(self.before)
+            self.journal.review(self.before, self.after)
 
     def commit(self, commit: Commit, predictor: Predictor | None) -> None:
         """Without a predictor, it is written but not learned."""
@@ -72,7 +72,7 @@ class Field:
         if self._typed_with and _find_letter(typed):
             self._learn(Commit(typed), self._typed_with)
         elif typed:
-            self.journal.review(self.before)
+            self.journal.review(self.before, self.after)
 
     def holds(self, before: str, after: str | None) -> bool:
         if after is None:  # such a front end may give just the last few characters
@@ -94,7 +94,7 @@ class Field:
             self.before = (old + before[-inserted:] if inserted else before)[-2 * BEFORE_CURSOR :]
             self.after, self._own, self._unlearned = (after or "")[:AFTER_CURSOR], 0, 0
             if not (inserted and _goes_on_spelling(before, inserted)):
-                self.journal.review(before)
+                self.journal.review(before, self.after)
         if not before and old.strip():
             self._sent = old[-CONTEXT:].rstrip().rpartition("\n")[2] + "\n"
         return edited
@@ -124,7 +124,8 @@ class Field:
         if learner := predictor.profile.learner:
             length = len(commit.text)
             before = self._sent + self.before[-length - CONTEXT : -length]
-            self.journal.learn(learner, replace(commit, before=before, own=self._own - length))
+            commit = replace(commit, before=before, own=self._own - length)
+            self.journal.learn(learner, commit, self.after)
 
 
 def _goes_on_spelling(text: str, added: int) -> bool:

@@ -106,17 +106,19 @@ def wording(fact: Fact) -> tuple[str, ...]:
     """The tokens that the fact shows to have been written."""
     if fact.topic == FORM:
         return tokens_of(fact.detail)
-    kind, _, context = (fact.detail if fact.topic == TOTAL else fact.topic).partition(" ")
-    return tokens_of(context) + tokens_of(fact.text) if kind == AFTER else tokens_of(fact.text)
+    return tokens_of(context_of(fact).removeprefix(AFTER)) + tokens_of(fact.text)
+
+
+def context_of(fact: Fact) -> str:
+    """The `after` topic that the fact belongs to or totals, if any."""
+    topic = fact.detail if fact.topic == TOTAL else fact.topic
+    return topic if topic.startswith(AFTER) else ""
 
 
 def spellings_in(fact: Fact) -> list[str]:
     """Of a fact about words: each one that it names, its context included."""
-    if fact.topic == TOTAL:
-        return fact.detail.split(" ")[1:]
-    return (
-        [*fact.topic.split(" ")[1:], fact.detail] if fact.topic.startswith(AFTER) else [fact.detail]
-    )
+    context = context_of(fact).split(" ")[1:]
+    return context if fact.topic == TOTAL else [*context, fact.detail]
 
 
 def holds(tokens: tuple[str, ...], part: tuple[str, ...]) -> bool:

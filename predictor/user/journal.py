@@ -1,9 +1,10 @@
 """One field's latest commits, which may yet turn out to be secret or unwanted."""
 
+import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 from ..text.commit import CONTEXT, Commit
 from .facts import MASK
@@ -12,6 +13,7 @@ from .privacy import is_garbled, without_foreign_words, without_secrets
 
 _LENGTH = 100  # commits; more than the words of a long sentence
 _LEAD = 8  # characters before a commit that tell it from another with the same text
+_AHEAD = 200  # characters after the cursor that may show a commit to be secret
 
 
 @dataclass(slots=True, eq=False)
@@ -33,13 +35,14 @@ class Journal:
     def __bool__(self) -> bool:
         return bool(self._entries)
 
-    def learn(self, learner: Learner, commit: Commit) -> None:
+    def learn(self, learner: Learner, commit: Commit, after: str = "") -> None:
         before = commit.before[-CONTEXT:]
-        start, text = len(before), before + commit.text
+        start, end = len(before), len(before) + len(commit.text)
+        text = before + commit.text + _rest_of_line(after)
         masked = without_secrets(text)
-        self._mask(text, masked, start)
-        masked = without_foreign_words(masked, start - commit.own)
-        if commit.reading is not None and is_garbled(text, start, len(text)):
+        self._mask(text, masked, start, end)
+        masked = without_foreign_words(masked[:end], start - commit.own)
+        if commit.reading is not None and is_garbled(text, start, end):
             masked = masked[:start] + MASK * len(commit.text)
         safe = replace(commit, text=masked[start:], before=masked[:start])
         if self._entries and self._entries[-1].masked.picked:
@@ -47,10 +50,12 @@ class Journal:
         lead = before[-_LEAD:].rpartition("\n")[2]
         self._entries.append(_Entry(lead, commit.text, safe, learner, learner.learn(safe)))
 
-    def review(self, text: str) -> None:
+    def review(self, before: str, after: str = "") -> None:
         """Take back what this text shows to be part of a secret: ann, once it is ann@example."""
         if self._entries:
-            self._mask(tail := text[-CONTEXT:], without_secrets(tail), len(tail))
+            cursor = len(before := before[-CONTEXT:])
+            text = before + _rest_of_line(after)
+            self._mask(text, without_secrets(text), cursor, cursor)
 
     def deleted(self, old: str, new: str) -> bool:
         """Take back the commits that an edit removed. Gives whether there were any."""
@@ -58,7 +63,7 @@ class Journal:
         located = self._located(old[-CONTEXT:], CONTEXT)
         gone = [entry for entry, _ in located if entry not in remaining and not entry.kept]
         for entry in gone:
-            entry.receipt.undo()
+            self._take_back(entry)
             self._entries.remove(entry)
         return bool(gone)
 
@@ -74,18 +79,32 @@ class Journal:
         if self._entries:
             self._entries.pop().receipt.undo()
 
-    def _mask(self, text: str, masked: str, stop: int) -> None:
+    def _mask(self, text: str, masked: str, stop: int, cursor: int) -> None:
         """Learn again, without its secrets, each commit in which `masked` hides something new."""
-        for entry, start in self._located(text, stop, str.rstrip):  # the space may have moved
+        located = dict(self._located(text, stop, str.rstrip))  # the space may have moved
+        if rest := text[cursor:]:  # an insertion parts the commits behind it from their leads
+            for entry in self._entries:
+                if entry not in located and (at := _find_word(rest, entry.text.strip())) >= 0:
+                    located[entry] = cursor + at - len(entry.text) + len(entry.text.lstrip())
+        for entry, start in located.items():
             end = start + len(entry.text.rstrip())
             garbled = entry.masked.reading is not None and is_garbled(text, start, end)
             now = MASK * (end - start) if garbled else masked[start:end]
             pairs = zip_longest(entry.masked.text, now)
             both = "".join([MASK if new == MASK else old for old, new in pairs])
             if both != entry.masked.text:
-                entry.receipt.undo()
+                self._take_back(entry)
                 entry.masked = replace(entry.masked, text=both)
                 entry.receipt = entry.learner.learn(entry.masked)
+
+    def _take_back(self, entry: _Entry) -> None:
+        """The next two words had it as their context."""
+        entry.receipt.undo()
+        at = self._entries.index(entry)
+        for later in islice(self._entries, at + 1, at + 3):
+            if later.masked.reading is None:
+                later.receipt.undo_context()
+                later.masked = replace(later.masked, before=f"{MASK} ")
 
     def _located(
         self, text: str, stop: int, trim: Callable[[str], str] = str
@@ -94,3 +113,12 @@ class Journal:
         for entry in reversed(self._entries):
             if (at := text.rfind(entry.lead + trim(entry.text), 0, stop)) >= 0:
                 yield entry, (stop := at + len(entry.lead))
+
+
+def _rest_of_line(after: str) -> str:
+    return after[:_AHEAD].partition("\n")[0]
+
+
+def _find_word(text: str, word: str) -> int:
+    found = word in text and re.search(f"(?<![a-zA-Z]){re.escape(word)}(?![a-zA-Z])", text)
+    return found.start() if found else -1

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..text.commit import Commit
 from .counting import FactCounter
-from .facts import WORD, Fact, spellings_in
+from .facts import WORD, Fact, context_of, spellings_in, total_fact
 from .forgetting import Forgotten
 
 if TYPE_CHECKING:
@@ -32,6 +32,15 @@ class Receipt:
             self.history.learn(self.stored, self.held, -1)
             self.forgotten.add(self.revived)
 
+    def undo_context(self) -> None:
+        """Take back only what the commit says about the words before it."""
+        if self.process == os.getpid():
+            stored, held = (
+                {fact: facts.pop(fact) for fact in [*filter(context_of, facts)]}
+                for facts in (self.stored, self.held)
+            )
+            self.history.learn(stored, held, -1)
+
 
 class Learner:
     def __init__(self, counter: FactCounter, history: "History", forgotten: Forgotten) -> None:
@@ -39,7 +48,9 @@ class Learner:
 
     def learn(self, commit: Commit) -> Receipt:
         """The commit's secrets must be masked already, which a `Journal` does."""
-        words = Counter(self._counter.word_facts(commit))
+        revived = self._forgotten.within(commit.text)
+        self._forgotten.remove(revived)
+        words = Counter(filter(self._is_wanted, self._counter.word_facts(commit)))
         unproven, proven = self._unknown_words(words, commit.picked)
         stored: dict[Fact, float] = dict(Counter(self._counter.hanzi_facts(commit)))
         held: dict[Fact, float] = {}
@@ -50,9 +61,11 @@ class Learner:
         if (picks := self._counter.pick_facts(commit)) and self._counts_as_pick(commit, picks[0]):
             stored |= dict.fromkeys(picks, 1)
         self._history.learn(stored, held)
-        revived = self._forgotten.within(commit.text)
-        self._forgotten.remove(revived)
         return Receipt(self._history, stored, held, self._forgotten, revived)
+
+    def _is_wanted(self, fact: Fact) -> bool:
+        """A forgotten word may still stand in the field, and must not come back as context."""
+        return not ((context := context_of(fact)) and self._forgotten.hides(total_fact(context)))
 
     def _unknown_words(
         self, words: Counter[Fact], picked: bool

@@ -27,18 +27,25 @@ _RANDOM_LETTERS = re.compile(
     re.VERBOSE,
 )
 _MENTION = re.compile(  # in lower case
-    r"""pas+[ -]?(?:wo?r[dt]|phrase|code|key|wd) | kennwort | mot\ de\ passe
+    r"""(?:pas|(?<![a-z])p[a@4*]?[s$5*]) [s$5*]* [ -]? (?:[wo0*]{1,2}r[dt]|phrase|code|key|wd)
+    | kennwort | mot\ de\ passe
     | contraseña | wachtwoord | парол | パスワード | 暗証番号 | 비밀번호
-    | (?<![a-z]) (?: (?:api|secret|access|private|pin)?(?:key|code|token)s? | pins? | p[sw]?wd?
+    | (?<![a-z]) (?: (?:api|secret|access|private|pin|key|wifi|door)?(?:key|code|token)s?
+                   | pins? | p[sw]?wd? | pword | clave
                    | p/w | otp | 2fa | cvv | credentials? | log-?in | mima | senha | hasło | pass
                    | (?:seed|recovery|safe|magic)\ (?:words?|phrase|answer) | combination
                    | secrets?(?!\ is\ (?:that|to)\b)
                  ) (?![a-z])
-    | 口令 | 暗[号號] | 令牌 | 助[记記][词詞] | [密秘私金][钥鑰]
+    | 口令 | 暗[号號] | 令牌 | [钥鑰]匙 | 助[记記][词詞] | [密秘私金][钥鑰]
     | (?: 密 | [验驗认認][证證] | 校[验驗] | 授[权權] | 激活 | 取件 | 提取 | 兑换
         | [动動][态態] | 安全 | 解[锁鎖] | 邀[请請] | [门門]禁 | [开開][门門]
-        | 恢复 | 注册 ) [码碼]""",
+        | [开開][机機] | 恢复 | 注册 ) \ ?[码碼]""",
     re.VERBOSE,
+)
+_POINTS_BACK = re.compile(
+    r"""\W* (?:[a-z]+\W+)?
+    (?: (?:that|this|it)(?:['’]s|\ is|\ was)\b | above\b | [这這那][个個]?就?是 | 以上 | 上面 )""",
+    re.VERBOSE | re.IGNORECASE,
 )
 _NOT_ABBREVIATED = r"(?<!\b\w)(?<!\b[A-Z][a-z])(?<!\bMrs)"  # e.g. and Dr. end no sentence
 _SENTENCE = re.compile(rf".+?(?:[。！？]+|(?:[!?]|{_NOT_ABBREVIATED}\.)[.!?]*(?=\s)|$)")
@@ -50,7 +57,8 @@ _IN_HANZI = re.compile(
 )
 _SYMBOLS = r"#-&*+/<=>@\\^_`{|}~"
 _NOT_PINYIN = re.compile(f"[0-9{_SYMBOLS}]")
-_RUNS_ON = re.compile(rf"(?:——|￥)?[0-9{_SYMBOLS}]|[^\s，]{{0,30}}@")
+_DOMAIN = "[.。](?i:com|net|org|edu|gov|cn|io)(?![a-zA-Z])"
+_RUNS_ON = re.compile(rf"(?:——|￥)?[0-9{_SYMBOLS}]|[！!][0-9]|{_DOMAIN}|[^\s，]{{0,30}}@")
 _RUNS_FROM = re.compile(rf"(?:[{_SYMBOLS}]|@[^\s，]*)\Z")
 _FOREIGN_WORD = re.compile(rf"[^\W{HANZI}]+")
 _NOT_SPACE = re.compile(r"\S+")
@@ -86,8 +94,12 @@ def _mentions_secret(text: str) -> bool:
 
 
 def _without_mentions(text: str) -> str:
-    """Masks each sentence that mentions a secret, the word after it, and the next line."""
-    parts, is_next_line = [], False
+    """Masks each sentence that mentions a secret, the word after it, and the next line.
+
+    After "That is my password" and the like, the sentence before goes too.
+    """
+    parts: list[str] = []
+    is_next_line, previous = False, 0  # the place in `parts` of the last sentence
     for line in text.split("\n"):
         is_mentioned = is_next_sentence = False
         for sentence in _SENTENCE.findall(line):
@@ -95,7 +107,10 @@ def _without_mentions(text: str) -> str:
             hidden = len(sentence) if mentions or is_next_line else 0
             if is_next_sentence and not hidden and (word := _FIRST_WORD.match(sentence)):
                 hidden = word.end()
-            parts += [_NOT_SPACE.sub(_mask, sentence[:hidden]), sentence[hidden:]]
+            if mentions and parts and _POINTS_BACK.match(sentence):
+                parts[previous] = _NOT_SPACE.sub(_mask, parts[previous])
+            previous = len(parts) if sentence.strip() else previous
+            parts.append(_NOT_SPACE.sub(_mask, sentence[:hidden]) + sentence[hidden:])
             is_next_sentence, is_mentioned = mentions, is_mentioned or mentions
         parts.append("\n")
         is_next_line = is_mentioned if line.strip() else is_next_line

@@ -30,7 +30,16 @@ def test_a_picked_word_that_runs_on_is_taken_back(en, store, rest):
 
 
 @pytest.mark.parametrize(
-    "keys", ["woaini1314", "woaini@qq.com ", "woaini_88", "woaini#", "&woaini "]
+    "keys",
+    [
+        "woaini1314",
+        "woaini@qq.com ",
+        "woaini_88",
+        "woaini#",
+        "&woaini ",
+        "woaini.com ",
+        "woaini!88",
+    ],
 )
 def test_pinyin_among_digits_or_symbols_is_taken_back(zh, store, keys):
     TextBox(zh).type("xiexie," + keys)
@@ -62,6 +71,12 @@ def test_pinyin_is_not_learned_if_a_digit_in_it_picked_nothing(zh, store):
         "login with bob and {}",
         "the pw for Mr. Big Smith is {}",
         "a password, e.g. the big {}",
+        "{}. That is my password",
+        "{}\n\nthe above is the code",
+        "p@ssword is {}",
+        "Pa$$w0rd: {}",
+        "my passord is {}",
+        "the wifikey is {}",
     ],
 )
 def test_nothing_is_learned_around_a_mention_of_a_secret(en, store, text, secret):
@@ -74,9 +89,48 @@ def test_nothing_is_learned_around_a_mention_of_a_secret(en, store, text, secret
 
 
 def test_a_chinese_sentence_about_a_password_is_not_learned(zh, store):
-    zh.learn("wifi密码 天王盖地虎")
+    for text in ("wifi密码 天王盖地虎", "天王盖地虎。这是密码", "开机码是天王盖地虎"):
+        zh.learn(text)
     TextBox(zh).type("xiexie.tianwanggaidihu,zhejiushimima.")
     assert stored(zh, store, "天王", "虎", "谢谢") == ["谢谢"]
+
+
+def move(box, before, after):
+    box.before, box.after = before, after
+    box.context.set_text_before(before, after)
+    return box
+
+
+@pytest.mark.parametrize("after", ["@example.org", "2024!", " is my password"])
+def test_the_text_after_the_cursor_can_show_a_secret(en, store, after):
+    move(TextBox(en), "", after).type("giraffe").context.finish()
+    move(TextBox(en), "", after).type("giraf<tab>")
+    assert stored(en, store, "giraffe") == []
+
+
+def test_pinyin_typed_in_front_of_an_address_is_not_learned(zh, store):
+    move(TextBox(zh), "", "@example.org").type("zhangsan ")
+    assert stored(zh, store, "张三") == []
+
+
+def test_a_mention_takes_back_the_words_that_it_is_put_in_front_of(en, store):
+    box = TextBox(en).type("Walrus here. Our wifi giraffe today ")
+    move(box, "Walrus here. Our wifi ", "giraffe today ").type("password is ")
+    assert stored(en, store, "giraffe", "today", "walrus") == ["walrus"]
+
+
+def test_a_word_that_is_taken_back_does_not_stay_as_context(en, store):
+    move(TextBox(en).type("ask giraffe about lunch "), "ask giraffe", " about lunch ").type("2024")
+    box = move(TextBox(en).type("ask walrus about lunch "), "ask walrus ", "about lunch ")
+    move(box, "ask ", "about lunch ")
+    assert stored(en, store, "giraffe", "walrus", "lunch") == ["lunch"]
+
+
+def test_a_forgotten_word_does_not_come_back_as_context(en, store):
+    box = TextBox(en).type("ask giraffe ")
+    en.forget("giraffe")
+    box.type("about lunch ")
+    assert stored(en, store, "giraffe", "lunch") == ["lunch"]
 
 
 def test_the_line_after_a_mention_may_be_the_next_message(en, store):

@@ -5,7 +5,7 @@ from stores import listed, on_disk, pick
 
 SECRETS = [
     "Tr0ub4dor&3x",
-    "P@ssw0rdZorb",
+    "Fl@mm0xZorb",
     "zorb.quux@blaxmail.org",
     "zorbquux＠blaxmail.org",
     "4111 1111 1111 1111",
