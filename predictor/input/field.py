@@ -89,7 +89,8 @@ class Field:
         else:
             if not 0 < erased <= self._unlearned:  # else the cursor is back in an unfinished word
                 self.learn_typed()
-            if edited and not inserted:
+            # An editor may strip the spaces at the end of a line, which deletes no word.
+            if edited and not inserted and _last_words(old) != _last_words(before):
                 self.journal.deleted(old, before)
             self.before = (old + before[-inserted:] if inserted else before)[-2 * BEFORE_CURSOR :]
             self.after, self._own, self._unlearned = (after or "")[:AFTER_CURSOR], 0, 0
@@ -131,6 +132,10 @@ class Field:
 def _goes_on_spelling(text: str, added: int) -> bool:
     """More letters cannot make a word look secret, so nothing needs another look."""
     return text[-added - 1 :].lstrip().isalpha()
+
+
+def _last_words(text: str) -> list[str]:
+    return text[-CONTEXT:].split()[-3:]
 
 
 def _excess(text: str, start: str) -> int:

@@ -126,6 +126,11 @@ def test_a_word_that_is_taken_back_does_not_stay_as_context(en, store):
     assert stored(en, store, "giraffe", "walrus", "lunch") == ["lunch"]
 
 
+def test_a_word_stays_learned_if_the_editor_strips_the_space_after_it(en, store):
+    move(TextBox(en).type("a giraffe <enter>"), "a giraffe\n", "")
+    assert stored(en, store, "giraffe") == ["giraffe"]
+
+
 def test_a_forgotten_word_does_not_come_back_as_context(en, store):
     box = TextBox(en).type("ask giraffe ")
     en.forget("giraffe")
