@@ -13,6 +13,7 @@ from .syllables import has_vowel, initial_and_final
 _FUZZY_COST = 1.2  # two of them outweigh how much commoner 知识 is than 自私
 _INITIAL_COST = 1.0
 _UNFINISHED_COST = 0.5
+_BORROWED_COST = 2.0  # in ABC, `ai` is the only way to type zhi, so it must beat 爱, which has `ol`
 
 
 class Kind(Enum):
@@ -59,6 +60,8 @@ class Speller:
         for number, syllable in enumerate(syllables):
             for keys, cost in self._spellings(syllable) if has_vowel(syllable) else ():
                 self._whole.setdefault(keys, {}).setdefault(number, cost)
+        if scheme and "ng" in syllables:  # 嗯, on keys that mostly mean neng
+            self._whole.setdefault("ng", {})[syllables.index("ng")] = _BORROWED_COST
         self._begun: dict[str, list[str]] = {}
         for keys in self._whole:
             for length in range(1, len(keys)):
@@ -72,7 +75,7 @@ class Speller:
         initials = {initial: 0.0} | {b: _FUZZY_COST for a, b in self._pairs if a == initial}
         finals = {final: 0.0}
         for a, b in self._pairs:
-            if a[0] in "aei" and final.endswith(a):
+            if a[0] in "aeiu" and final.endswith(a):
                 finals[final.removesuffix(a) + b] = _FUZZY_COST
         if initial in ("j", "q", "x", "y"):
             finals |= {"v" + f[1:]: cost for f, cost in finals.items() if f[0] == "u"}
@@ -82,8 +85,9 @@ class Speller:
             finals["u"] = _FUZZY_COST
         for head, head_cost in initials.items():
             for tail, tail_cost in finals.items():
-                for keys in _double(self._scheme, head, tail) if self._scheme else [head + tail]:
-                    yield keys, head_cost + tail_cost
+                ways = _double(self._scheme, head, tail) if self._scheme else [(head + tail, 0.0)]
+                for keys, cost in ways:
+                    yield keys, head_cost + tail_cost + cost
 
     def _sounds(self, keys: str) -> tuple[Sound, ...]:
         sounds = self._grouped([(self._whole.get(keys, {}), 0.0)], Kind.WHOLE)
@@ -91,7 +95,11 @@ class Speller:
             begun = [self._whole[spelling] for spelling in self._begun[keys]]
             if len(keys) == 1 or keys in ("zh", "ch", "sh"):
                 # Interjections such as 呣 (m) have no vowel, so they are typed as an initial.
-                begun.append({n: 0.0 for n in self._starting(keys) if not self._scheme})
+                begun.append(
+                    {n: 0.0 for n in self._starting(keys) if not has_vowel(self._syllables[n])}
+                    if self._scheme
+                    else dict.fromkeys(self._starting(keys), 0.0)
+                )
                 sounds += self._grouped([(costs, _INITIAL_COST) for costs in begun], Kind.INITIAL)
             elif not sounds:
                 costed = [(costs, _UNFINISHED_COST) for costs in begun]
@@ -134,11 +142,17 @@ class Speller:
         return tuple(sounds)
 
 
-def _double(scheme: Mapping[str, Any], initial: str, final: str) -> list[str]:
+def _double(scheme: Mapping[str, Any], initial: str, final: str) -> list[tuple[str, float]]:
+    """Each pair of keys for a syllable, with its cost."""
     tails = [key for key, finals in scheme["finals"].items() if final in finals]
     tails = tails or [final] * (len(final) == 1)
     if initial:
-        return [scheme["initials"].get(initial, initial) + tail for tail in tails]
-    if "bare" in scheme:
-        return [scheme["bare"] + tail for tail in tails]
-    return [final[0] + tail for tail in tails] + [final] * (len(final) == 2)
+        return [(scheme["initials"].get(initial, initial) + tail, 0.0) for tail in tails]
+    ways = [(lead.replace("*", final[0]) + tail, 0.0) for lead in scheme["leads"] for tail in tails]
+    # In Jiajia, `er` already means en.
+    is_taken = "*" in scheme["leads"] and any(
+        other != final and other[0] == final[0] for other in scheme["finals"].get(final[1:], ())
+    )
+    if len(final) == 2 and not is_taken:
+        ways.append((final, _BORROWED_COST * (final[0] in scheme["initials"].values())))
+    return ways
