@@ -21,6 +21,7 @@ _COMMANDS = {
     "prune": "shaping:prune",
     "grams": "grams:grams",
     "build": "building:build",
+    "config": "config:config",
     "user": "user:user",
     "lsp": "lsp:lsp",
 }

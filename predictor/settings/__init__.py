@@ -24,7 +24,7 @@ class Settings:
 
     if not TYPE_CHECKING:  # a type checker should see the fields as the arguments
 
-        def __new__(cls, *_, **values):
+        def __new__(cls, /, *_, **values):
             for name in values:
                 if name not in cls.__dataclass_fields__:
                     check_name(name)
@@ -67,6 +67,8 @@ class Settings:
             return cls.load(default) if (default := cls.default_path()).exists() else cls()
         values = read_values(path)
         try:
+            for name in values:
+                check_name(name)
             return cls(**values)
         except PredictorError as error:
             raise PredictorError(f"{path}: {error}") from error

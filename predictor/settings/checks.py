@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from string import ascii_lowercase, punctuation
 from typing import Any
+from unicodedata import normalize
 
 from ..errors import PredictorError
 from ..files.shipped import data_folder
@@ -13,6 +14,7 @@ FUZZY_PAIRS = (
     *("an/ang", "en/eng", "in/ing", "ian/iang", "uan/uang"),
 )
 _MOVES = ("left", "right", "up", "down", "home", "end", "insert", "delete", "pageup", "pagedown")
+_ALIASED_MOVES = ("left", "right", "home", "end")  # these also go by s-c-left and so on
 # A terminal cannot tell these keys apart, and front ends report the second name.
 _SAME_KEYS = {"c-@": "c-space", "c-h": "backspace", "c-i": "tab", "c-m": "enter"}
 
@@ -24,7 +26,7 @@ class UnknownSettingError(PredictorError, TypeError):
 def check_name(name: str) -> None:
     if name not in CHECKS:
         raise UnknownSettingError(
-            f"unknown key {name!r}; {_nearest(name, CHECKS)}the keys are {', '.join(CHECKS)}"
+            f"unknown key {name!r}; the keys are {', '.join(CHECKS)}{_nearest(name, CHECKS)}"
         )
 
 
@@ -39,19 +41,20 @@ def _nearest(value: object, choices: Collection[str]) -> str:
     from difflib import get_close_matches
 
     close = get_close_matches(str(value).lower(), choices, 1)
-    return f"did you mean {close[0]!r}? Otherwise, " if close and close[0] != value else ""
+    return f"; did you mean {close[0]!r}?" if close and close[0] != value else ""
 
 
 def _refuse(name: str, value: object, wanted: str, choices: Collection[str] = ()) -> PredictorError:
     return PredictorError(
-        f"{name} cannot be {value!r}; {_nearest(value, choices)}it must be {wanted}"
+        f"{name} cannot be {value!r}; it must be {wanted}{_nearest(value, choices)}"
     )
 
 
-def _choice(name: str, value: object, choices: Collection[str], wanted: str = "") -> str:
-    if isinstance(value, str) and value.lower() in choices:
-        return value.lower()
-    raise _refuse(name, value, wanted or f"one of {', '.join(choices)}", choices)
+def choice(name: str, value: object, choices: Collection[str], also: Collection[str] = ()) -> str:
+    """One of the choices, in any letter case or width. `also` are taken, but not advertised."""
+    if isinstance(value, str) and (word := normalize("NFKC", value).lower()) in (*choices, *also):
+        return word
+    raise _refuse(name, value, f"one of {', '.join(choices)}", choices)
 
 
 def _list(name: str, value: object, example: str) -> tuple[Any, ...]:
@@ -67,10 +70,9 @@ def _switch(name: str, value: object) -> bool:
 
 
 def _fuzzy(name: str, value: object) -> tuple[str, ...]:
-    known = (*FUZZY_PAIRS, *("/".join(pair.split("/")[::-1]) for pair in FUZZY_PAIRS))
+    backwards = ["/".join(pair.split("/")[::-1]) for pair in FUZZY_PAIRS]
     pairs = _list(name, value, '["z/zh", "n/l"]')
-    wanted = f"one of {', '.join(FUZZY_PAIRS)}"
-    return tuple(_choice("a fuzzy pair", pair, known, wanted) for pair in pairs)
+    return tuple(choice("a fuzzy pair", pair, FUZZY_PAIRS, backwards) for pair in pairs)
 
 
 def _traditional(name: str, value: object) -> bool | str:
@@ -83,7 +85,8 @@ def _traditional(name: str, value: object) -> bool | str:
 
 def _page_size(name: str, value: object) -> int:
     if type(value) is not int or not 1 <= value <= 9:
-        raise _refuse(name, value, "a whole number from 1 to 9")
+        is_quoted = isinstance(value, str) and value.isdecimal()
+        raise _refuse(name, value, "a whole number from 1 to 9" + ", without quotes" * is_quoted)
     return value
 
 
@@ -93,11 +96,13 @@ def _key_names() -> dict[str, str]:
     names = [
         *("enter", "backspace", "escape", "s-escape", "tab", "s-tab", "c-space"),
         *(f"c-{key}" for key in ascii_lowercase + "0123456789\\]^_"),
+        *(f"c-s-{digit}" for digit in range(10)),
         *(f"m-{key}" for key in ascii_lowercase),
         *(f"{held}f{number}" for held in ("", "c-") for number in range(1, 25)),
-        *(held + move for held in ("", "c-", "s-", "s-c-") for move in _MOVES),
+        *(held + move for held in ("", "c-", "s-", "c-s-") for move in _MOVES),
     ]
-    return {name: name for name in names} | _SAME_KEYS | {f"c-s-{m}": f"s-c-{m}" for m in _MOVES}
+    aliases = {f"{held}{m}": f"s-c-{m}" for held in ("c-s-", "s-c-") for m in _ALIASED_MOVES}
+    return {name: name for name in names} | _SAME_KEYS | aliases
 
 
 def _key(name: str, key: object, wanted: str) -> str:
@@ -131,12 +136,12 @@ def _switch_keys(name: str, value: object) -> tuple[str, ...]:
 
 CHECKS: dict[str, Callable[[str, object], object]] = {
     "fuzzy": _fuzzy,
-    "double_pinyin": lambda name, value: None if value is None else _choice(name, value, schemes()),
+    "double_pinyin": lambda name, value: None if value is None else choice(name, value, schemes()),
     "traditional": _traditional,
     "page_size": _page_size,
     "paging_keys": _paging_keys,
     "switch_keys": _switch_keys,
-    "punctuation": lambda name, value: _choice(name, value, ("full", "half")),
+    "punctuation": lambda name, value: choice(name, value, ("full", "half")),
     "emoji": _switch,
     "predictions": lambda name, value: None if value is None else _switch(name, value),
 }

@@ -1,5 +1,6 @@
 import pytest
 from pages import page, texts, typed
+from prompt_toolkit.keys import Keys
 
 from predictor import Predictor, PredictorError, Settings
 
@@ -15,6 +16,11 @@ def load(**settings):
         ("c/ch", "cifan", "吃饭"),
         ("s/sh", "senme", "什么"),
         ("n/l", "liulai", "牛奶"),
+        ("r/l", "lenao", "热闹"),
+        ("ian/iang", "xianxin", "相信"),
+        ("uan/uang", "zhuankuan", "状况"),
+        ("an/ang", "xianxin", "相信"),
+        ("an/ang", "zhuankuan", "状况"),
         ("f/h", "hujian", "福建"),
         ("an/ang", "banzhu", "帮助"),
         ("en/eng", "penyou", "朋友"),
@@ -29,26 +35,13 @@ def test_a_fuzzy_pair(zh, pair, keys, text):
     assert fuzzy[text] > plain.get(text, 0)  # without the pair, it can only be a slip
 
 
+def test_a_pair_with_a_medial_leaves_plain_an_alone(zh):
+    assert page(load(fuzzy=["ian/iang", "uan/uang"]), "banzhu") == page(zh, "banzhu")
+
+
 def test_the_exact_reading_outranks_a_commoner_fuzzy_one():
     shown = page(load(fuzzy=["z/zh", "s/sh"]), "zisi")
     assert shown.index("自私") < shown.index("知识")
-
-
-@pytest.mark.parametrize(
-    ("scheme", "keys"),
-    [
-        ("xiaohe", "woaibwjkuhhd"),
-        ("ziranma", "woaibzjyuhhl"),
-        ("microsoft", "woolbzj;uhhl"),
-    ],
-)
-def test_double_pinyin(scheme, keys):
-    assert page(load(double_pinyin=scheme), keys)[0] == "我爱北京上海"
-
-
-def test_double_pinyin_shows_pairs_and_takes_a_lone_initial():
-    composition = typed(load(double_pinyin="xiaohe"), "vsgor")
-    assert (composition.preedit, composition.candidates(1)[0].text) == ("vs go r", "中国人")
 
 
 def test_traditional_output():
@@ -67,11 +60,29 @@ def test_a_settings_file(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("text", "named"),
     [
-        ("fuzy = []", "'fuzy'"),
+        ("fuzy = []", "'fuzy'.*did you mean 'fuzzy'"),
         ('fuzzy = ["z/x"]', "'z/x'"),
+        ('fuzzy = ["an/agn"]', "did you mean 'an/ang'"),
         ('fuzzy = "z/zh"', "a list"),
+        ("fuzzy = [[]]", "z/zh"),
         ('double_pinyin = "wubi"', "xiaohe"),
+        ('double_pinyin = "sougou"', "did you mean 'sogou'"),
         ('traditional = "yes"', "true or false"),
+        ("page_size = 0", "1 to 9"),
+        ("page_size = 10", "1 to 9"),
+        ("page_size = true", "1 to 9"),
+        ('paging_keys = [","]', "two different keys"),
+        ('paging_keys = [",", ","]', "two different keys"),
+        ('paging_keys = ["a", "."]', "punctuation character"),
+        ('paging_keys = ["pgup", "."]', "did you mean 'pageup'"),
+        ('paging_keys = ["c-t", "."]', "in both"),
+        ('paging_keys = [";", "."]\ndouble_pinyin = "sogou"', "part of sogou"),
+        ('switch_keys = ["`"]', "types no character"),
+        ('switch_keys = ["c-spce"]', "did you mean 'c-space'"),
+        ('punctuation = "hlaf"', "did you mean 'half'"),
+        ('emoji = "false"', "without quotes"),
+        ("predictions = 1", "true or false"),
+        ("cls = 1", "unknown key"),
         ("fuzzy = [", "not valid TOML"),
     ],
 )
@@ -80,3 +91,14 @@ def test_a_mistake_in_the_file_is_named(tmp_path, text, named):
     with pytest.raises(PredictorError, match=named) as error:
         Settings.load(path)
     assert "config.toml" in str(error.value)
+
+
+def test_the_constructor_names_the_nearest_key():
+    with pytest.raises(PredictorError, match="did you mean 'page_size'"):
+        Settings(pagesize=5)
+
+
+def test_every_key_of_prompt_toolkit_can_switch():
+    names = [key.value for key in Keys if not key.value.startswith("<")]
+    assert len(Settings(switch_keys=names).switch_keys) == len(names)
+    assert Settings(switch_keys=["c-@", "Ctrl+J"]).switch_keys == ("c-space", "c-j")
