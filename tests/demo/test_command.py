@@ -28,11 +28,13 @@ def test_the_text_is_printed_however_it_ends(ending):
     assert not default_user_store().exists()
 
 
-def test_extra_models_go_to_the_language_of_their_unit(tmp_path):
+@pytest.mark.parametrize("weight", ["", ":0.3"])
+def test_extra_models_go_to_the_language_of_their_unit(tmp_path, weight):
     train(["ask zorblat"] * 9, unit="word").save(words := tmp_path / "words.trie")
     train(["翀翀嚭"] * 9).save(characters := tmp_path / "characters.trie")
     keys = f"翀翀{TAB}{SWITCH} ask zorb{TAB}.{DONE}"
-    assert run(keys, "--extra", words, "--extra", characters)[1] == "翀翀嚭 ask zorblat.\n"
+    extras = [f"--extra={path}{weight}" for path in (words, characters)]
+    assert run(keys, *extras)[1] == "翀翀嚭 ask zorblat.\n"
     assert default_user_store().exists()
 
 
