@@ -57,6 +57,10 @@ PROSE = [
     ("cp1252", "I don’t think it’s ready. She said “wait for me” and left.\nWe’ll pay £5 later."),
     ("cp1252", "“That’s a naïve idea,” she said. We went to the café anyway — it was raining."),
     ("cp1252", "We talked about the façade on Monday. Nobody agreed with the plan."),
+    ("cp1252", "Je suis allé à la gare hier soir. Le train était en retard, comme d'habitude."),
+    ("cp1252", "Read pages 10–12 before the class. We’ll see you on Friday. It is £20 a ticket."),
+    ("cp1252", "• milk and bread\n• eggs and butter\nRemember to pay the bill before Friday."),
+    ("cp1252", "It’s the London–Paris train. We’ll take it, since John’s car isn’t here yet."),
     ("cp932", "会議は明日の午後三時からです。資料①を持ってきてください～。"),
 ]
 
@@ -90,6 +94,7 @@ def test_too_little_to_tell_is_never_misread(text, encoding, tmp_path):
     ("encoding", "text"),
     [
         ("cp1250", "I asked Čapek about the cost. The builder wanted more money, and we paid it."),
+        ("cp932", "I asked 的 about the cost. The builder wanted more money, and we paid it."),
         ("cp1253", "We talked about α on Monday. Nobody agreed with the plan."),
         ("cp1251", "I wrote да in the margin. It’s what she said: “keep it short”. Then we left."),
     ],
@@ -98,6 +103,32 @@ def test_english_around_a_foreign_word_does_not_decide_its_encoding(encoding, te
     (tmp_path / "text").write_text(text, encoding)
     with pytest.raises(TextFileError, match="--encoding"):
         list(read_lines(tmp_path / "text"))
+
+
+@pytest.mark.parametrize(
+    "around",
+    [
+        "Thanks for coming. It’s a pity that {} couldn’t be there — we’ll send “minutes” later.",
+        "Wir müssen früh aufstehen, denn {} kommt um fünf. Viele Grüße aus München!",
+        "I asked {} about the cost. The builder wanted more money, and we paid it.",
+    ],
+    ids=["quotes", "german", "plain"],
+)
+@pytest.mark.parametrize(
+    ("encoding", "word"),
+    [
+        *[("cp1250", word) for word in ("Dvořák", "Łukasz", "Poznań", "Erdős")],
+        *[("cp1257", word) for word in ("Jānis", "Kęstutis", "mašina")],
+        *[("cp1253", "π"), ("cp1254", "Erdoğan"), ("cp1251", "да")],
+    ],
+)
+def test_one_foreign_word_is_never_misread(encoding, word, around, tmp_path):
+    data = around.encode("cp1252").replace(b"{}", word.encode(encoding))
+    (tmp_path / "text").write_bytes(data)
+    try:
+        assert word in next(read_lines(tmp_path / "text"))
+    except TextFileError as error:
+        assert "--encoding" in str(error)
 
 
 def test_utf8_with_a_stray_byte_is_not_taken_for_another_encoding(tmp_path):
