@@ -61,11 +61,11 @@ def check_not_input(output: StrPath | None, inputs: Iterable[StrPath | None]) ->
 
 
 def _statuses(paths: Iterable[StrPath | None]) -> Iterator[os.stat_result]:
-    """The status of each regular file. `-` stands for the file behind standard input, if any."""
+    """The status of each file or folder. `-` stands for the file behind standard input, if any."""
     for path in filter(None, paths):
         with suppress(OSError, ValueError, AttributeError):  # whoever opens it says what is wrong
             status = os.fstat(sys.stdin.fileno()) if os.fspath(path) == "-" else Path(path).stat()
-            if stat.S_ISREG(status.st_mode):
+            if stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode):
                 yield status
 
 

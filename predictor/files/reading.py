@@ -70,6 +70,7 @@ class Finder:
                     yield file
                 elif stat.S_ISDIR(mode) and not path.is_symlink():
                     pending += self._members(path)
+                    self.inputs.append(path)  # a private folder makes its files private
             except TextFileError as error:
                 if not isinstance(error, BinaryFileError):  # that may be an earlier run's output
                     self.inputs.append(path)

@@ -24,7 +24,7 @@ BY_SUFFIX = {
     ".tsv": "tsv",
 }
 _TOML_FRONT_MATTER = re.compile(r"\A\+\+\+ *\n.*?\n\+\+\+ *$", re.DOTALL | re.MULTILINE)
-_URL = re.compile(r"(?:https?://|www\.)[!-~]*[\w/]", re.ASCII)
+_URL = re.compile(r"(?:\b[a-z]{2,8}://|https?://|www\.)[!-~]*[\w/]", re.ASCII)
 _UNSPACED_BREAK = re.compile(f"(?<=[{UNSPACED}])\n(?=[{UNSPACED}])")
 _JSON = json.JSONDecoder(strict=False, parse_int=float)  # `int` refuses very long numbers
 _NOT_SPACE = re.compile(r"\S")
@@ -55,11 +55,13 @@ def texts(stream: TextIO, name: str, format: str, field: str) -> Iterator[str]:
 @cache
 def _markdown() -> "MarkdownIt":
     from markdown_it import MarkdownIt
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
     from mdit_py_plugins.footnote import footnote_plugin
     from mdit_py_plugins.front_matter import front_matter_plugin
     from mdit_py_plugins.tasklists import tasklists_plugin
 
     parser = MarkdownIt().enable(["table", "strikethrough"])
+    parser.use(dollarmath_plugin).disable("math_inline")  # a single $ is more often a price
     return parser.use(front_matter_plugin).use(footnote_plugin).use(tasklists_plugin)
 
 

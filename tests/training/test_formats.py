@@ -38,6 +38,12 @@ import os
 
     indented = code
 
+$$
+x^2 + y^2
+$$
+
+$5 or 6$ ftp://example.org/prices
+
 <!-- a comment -->
 
 - [x] Tea &amp; cake
@@ -47,7 +53,15 @@ import os
 
 [guide]: https://example.org
 """
-PROSE = ["A title", "See the guide and run make.", "今天天气很好", "Tea & cake", "One", "Two"]
+PROSE = [
+    "A title",
+    "See the guide and run make.",
+    "今天天气很好",
+    "$5 or 6$",
+    "Tea & cake",
+    "One",
+    "Two",
+]
 
 
 @pytest.fixture(autouse=True)
