@@ -1,5 +1,6 @@
 """Traditional characters for the typist, Simplified ones for the models."""
 
+import math
 from collections.abc import Callable
 from functools import cache, cached_property, lru_cache
 
@@ -12,6 +13,8 @@ from .syllables import Reading
 _IN_BOTH_SCRIPTS = "乾於徵夥麽摺菸捱拚"
 _IN_NAMES = "昇陞濛崑崙甯脩祕谿釐氾扞蒐吒剋劄榘薹袷醣麴逕勣璿淩"
 _SURNAMES = "范余于沈涂郁岳朴姜谷干游曲"  # these stay, though the common word is written otherwise
+_GIVEN_NAMES = frozenset("乾徵昇")  # kept after a surname, though 高干 and 李征 are words too
+_SURNAME_COSTS = {2: 2.9, 3: 1.5}  # the highest, by a name's length; 應徵 and 牛肉乾 are above it
 _REGIONS = {"tw": ("s2tw", "cp950"), "hk": ("s2hk", "big5hkscs")}  # conversion and character set
 
 
@@ -72,7 +75,7 @@ def simplified(word: str, lexicon: Lexicon, reading: Reading = ()) -> str:
     """A word of either script, in Simplified characters.
 
     A character that both scripts use changes only where that makes a word of the lexicon, with
-    this reading: 乾杯 becomes 干杯, but 王乾 stays, and 陳乾 becomes 陈乾.
+    this reading: 乾杯 becomes 干杯, but 王乾 stays, and 陳乾 becomes 陈乾. A likely name keeps it.
     """
     if not any(map(_has_simpler_form, word)):
         return word
@@ -81,6 +84,8 @@ def simplified(word: str, lexicon: Lexicon, reading: Reading = ()) -> str:
     shared = changed.intersection(_IN_BOTH_SCRIPTS + _IN_NAMES)
     if not shared or len(converted) != len(word):
         return converted
+    if shared <= _GIVEN_NAMES and "gan" not in reading and _may_be_name(converted, lexicon):
+        return _keeping(shared, word, converted)
     pieces = [piece for piece, _ in lexicon.segment(converted)]
     is_listed = len(word) > 1 and len(lexicon.segment(word)) == 1  # as 萧乾 is
     if changed == shared and (is_listed or len(pieces) > 1 or not shared.isdisjoint(_IN_NAMES)):
@@ -92,9 +97,17 @@ def simplified(word: str, lexicon: Lexicon, reading: Reading = ()) -> str:
         if is_word and not (reading and lexicon.misreads(piece, reading[span])):
             result += piece
         else:
-            pairs = zip(word[span], piece, strict=True)
-            result += "".join([old if old in shared else new for old, new in pairs])
+            result += _keeping(shared, word[span], piece)
     return result
+
+
+def _may_be_name(word: str, lexicon: Lexicon) -> bool:
+    surnames = dict(lexicon.tables["surnames"].texts("".join(lexicon.read(word[0]))))
+    return surnames.get(word[0], math.inf) < _SURNAME_COSTS.get(len(word), 0)
+
+
+def _keeping(kept: set[str], word: str, converted: str) -> str:
+    return "".join([old if old in kept else new for old, new in zip(word, converted, strict=True)])
 
 
 @cache

@@ -78,6 +78,16 @@ class EntryReader:
         lengths, lexicon = range(1, len(keys) + 1), self.lexicon
         return lexicon is not None and any(_parse(keys, length, lexicon) for length in lengths)
 
+    def mixed_keys(self, text: str) -> str:
+        """What types a word of letters and hanzi: azhan for A站. Empty for any other text."""
+        if not (lexicon := self.lexicon) or is_hanzi(text) or not HANZI_RUN.search(text):
+            return ""
+        keys = HANZI_RUN.sub(
+            lambda run: "".join(lexicon.read(simplified(run[0], lexicon))) or run[0],
+            units.spelling(text),
+        )
+        return keys if _KEYS.fullmatch(keys) else ""
+
     def _fact(self, text: str, reading: str | None, simplify: bool) -> Fact:
         if is_hanzi(text := check_entry(text)):
             return self._chinese(text, reading, simplify)
@@ -85,7 +95,7 @@ class EntryReader:
         spaced = word[0].isalpha() and not HANZI_RUN.search(word)
         if spaced and units.split(word, "word") == [word] and keys in ("", units.spelling(word)):
             return word_fact(word)
-        if not keys:
+        if not (keys := keys or self.mixed_keys(text)):
             raise PredictorError("that is not one word; give it a shortcut to type it by")
         return self.shortcut(text, keys)
 

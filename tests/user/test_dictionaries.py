@@ -190,6 +190,13 @@ def test_traditional_words_count_for_their_simplified_form(zh, bring):
         ("王乾", "王乾"),
         ("萧乾", "萧乾"),
         ("高乾\tgao qian", "高乾"),
+        ("高乾", "高乾"),
+        ("高乾\tgao gan", "高干"),
+        ("楊乾", "杨乾"),
+        ("李徵\tli zheng", "李徵"),
+        ("李承乾", "李承乾"),
+        ("牛肉乾", "牛肉干"),
+        ("應徵", "应征"),
         ("於梨华", "於梨华"),
         ("高昇", "高昇"),
         ("范晓峰", "范晓峰"),
@@ -220,6 +227,14 @@ def test_a_file_that_cannot_be_imported_names_the_remedy(zh, tmp_path, name, con
     (tmp_path / name).write_bytes(content)
     with pytest.raises(PredictorError, match=message):
         zh.import_user(tmp_path / name)
+
+
+def test_a_word_of_letters_and_hanzi_needs_no_keys(zh, bring):
+    zh.add("A站")
+    assert bring("E盘\nO哥\to ge\n") == []
+    assert [page(zh, keys)[0] for keys in ("azhan", "epan", "oge")] == ["A站", "E盘", "O哥"]
+    with pytest.raises(PredictorError, match="shortcut"):
+        zh.add("3D打印")
 
 
 def test_a_sequence_of_syllables_is_a_reading(zh):

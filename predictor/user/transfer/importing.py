@@ -174,6 +174,8 @@ class _Dictionary:
     def _check_keys(self, shortcut: Fact) -> None:
         """Outside a file of shortcuts, short keys may be a mistyped reading or a shape code."""
         keys = shortcut.detail
+        if not self._general and keys == self._reader.mixed_keys(shortcut.text):
+            return
         if len(keys) <= _SHORT_KEYS and (self._general or self._reader.is_pinyin(keys)):
             raise PredictorError(
                 f"give a reading of {len(shortcut.text)} pinyin syllable(s); or, for a shortcut "
