@@ -76,6 +76,8 @@ def _rows(facts: dict[str, Any]) -> list[tuple[str, object]]:
     rows += [(f"{order}-grams", f"{size:,}") for order, size in enumerate(facts["ngrams"], 1)]
     rows.append(("size", _size(facts["bytes"])))
     for name, value in facts["about"].items():
+        if isinstance(value, dict):
+            value = ", ".join(f"{key} {item}" for key, item in value.items())
         items = value if isinstance(value, list) else [value]
         rows += [("" if index else name, item) for index, item in enumerate(items)]
     return rows

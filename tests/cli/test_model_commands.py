@@ -73,6 +73,11 @@ def test_info_describes_every_model_in_a_folder():
     assert [model["unit"] for model in as_json("info", "set")["models"]] == ["char", "word"]
 
 
+def test_info_shows_a_mixture_as_names_and_weights():
+    train(["天气好"], about={"mixture": {"chat": 0.75, "news": 0.25}}, output="mixed.trie")
+    assert "chat 0.75, news 0.25\n" in succeed("info", "mixed.trie")
+
+
 def test_export_and_import_through_a_pipe():
     succeed("import", "-", "-o", "back.trie", stdin=succeed("export", "smooth.trie", "-o", "-"))
     scores = [Model.load(name).score("天气好") for name in ("smooth.trie", "back.trie")]
