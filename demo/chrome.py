@@ -25,11 +25,13 @@ HELP = [
     ("Space 1-9", "pick a candidate"),
     ("- = ↑ ↓", "page; move the highlight"),
     ("Enter Esc", "keep the letters; cancel"),
+    ("Shift-Tab", "mend a doubtful word"),
+    ("Ctrl-← Ctrl-→", "mend another word"),
+    ("[ ]", "first; last character"),
     ("Tab Alt-1…9", "take a prediction"),
     ("→ Ctrl-→", "take grey text; one word"),
-    ("Shift-Tab", "move the highlight"),
     ("F8", "forget the highlighted"),
-    ("Ctrl-T", "switch language"),
+    ("Ctrl-T F9", "language; punctuation"),
     ("Ctrl-Z Ctrl-Y", "undo; redo"),
     ("F2", "why this suggestion"),
     ("Ctrl-S", "save"),
@@ -62,11 +64,24 @@ def status(
 
 def hints(method: InputMethod, saves: bool, width: int) -> StyleAndTextTuples:
     """The keys that matter just now, the most needed first."""
+    settings = method.context.predictor.settings
+    page = (" ".join(settings.paging_keys), "page")
+    if method.update.focus:
+        keys = [("1-9", "pick"), ("⇧Tab", "next doubt"), ("← →", "word"), page, ("Esc", "back")]
+        return _as_many_as_fit(keys, width)
     if method.composing:
-        keys = [("Space", "pick"), ("- =", "page"), ("Enter", "letters"), ("Esc", "cancel")]
+        choose = page if method.update.digits_pick else ("↓", "choose")
+        keys = [
+            ("Space", "pick"),
+            choose,
+            ("⇧Tab", "mend"),
+            ("Enter", "letters"),
+            ("Esc", "cancel"),
+        ]
         return _as_many_as_fit([*keys, ("F8", "forget"), ("F2", "why")], width)
+    switch = [key.upper().replace("C-", "^").replace("M-", "Alt-") for key in settings.switch_keys]
     keys = [("Tab", "take"), ("^D", "save, leave" if saves else "done"), ("F1", "help")]
-    keys += [("^T", "中/Aa")] if method.takes("switch") else []
+    keys += [(key, "中/Aa") for key in switch[:1] if method.takes("switch")]
     keys += [("F2", "why"), ("→", "grey text") if method.update.ghost else ("Alt-1…9", "others")]
     return _as_many_as_fit(keys, width)
 

@@ -53,16 +53,20 @@
 
 (defun predictor--draw ()
   (when predictor--update
-    (cl-destructuring-bind (&key preedit preeditCursor ghost candidates highlight notice
-                                 &allow-other-keys)
+    (cl-destructuring-bind (&key preedit preeditCursor marks ghost candidates labels highlight
+                                 notice &allow-other-keys)
         predictor--update
       (let ((inline (concat (propertize preedit 'face 'underline) (propertize ghost 'face 'shadow)))
             (entries (seq-map-indexed
                       (lambda (text index)
-                        (propertize (if (equal preedit "") text (format "%d %s" (1+ index) text))
+                        (propertize (if (equal preedit "") text (concat (elt labels index) " " text))
                                     'face (and (= index highlight) 'highlight)))
                       candidates))
             (message-log-max nil))
+        (seq-doseq (mark marks)
+          (add-face-text-property (plist-get mark :start) (plist-get mark :end)
+                                  (if (equal (plist-get mark :kind) "focus") 'highlight 'warning)
+                                  nil inline))
         (when (< preeditCursor (length inline))
           (put-text-property preeditCursor (1+ preeditCursor) 'cursor t inline))
         (setq predictor--overlay (make-overlay (point) (point)) predictor--update nil)

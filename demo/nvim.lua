@@ -6,12 +6,14 @@ local filetypes = vim.g.predictor_filetypes or { "", "text", "markdown", "gitcom
 
 local MODES = { "auto", "chinese", "english" }
 local UNHANDLED = { handled = false, erase = 0, commit = "" }
+local LOOKS = { doubtful = "DiagnosticWarn", focus = "Visual" } -- of words in the preedit
 local PATIENCE_MS = 5000 -- how long a key waits for the server, which may be still starting
 
 -- Neovim's keys, and the server's names for them.
 local KEYS = {
   ["<CR>"] = "enter", ["<BS>"] = "backspace", ["<Tab>"] = "tab", ["<S-Tab>"] = "s-tab",
   ["<Right>"] = "right", ["<C-Right>"] = "c-right", ["<M-f>"] = "m-f", ["<F8>"] = "f8",
+  ["<F9>"] = "f9", ["<C-.>"] = "c-.",
   ["<C-n>"] = "next", ["<C-p>"] = "previous", ["<C-e>"] = "dismiss", ["<C-^>"] = "switch",
 }
 for code = 32, 126 do
@@ -23,7 +25,7 @@ end
 -- These are mapped only while there is a preedit, so that your own mappings of them still work.
 local PREEDIT_KEYS = {
   ["<Esc>"] = "escape", ["<Del>"] = "delete", ["<Left>"] = "left", ["<C-Left>"] = "c-left",
-  ["<Up>"] = "up", ["<Down>"] = "down", ["<Home>"] = "home", ["<End>"] = "end",
+  ["<M-b>"] = "m-b", ["<Up>"] = "up", ["<Down>"] = "down", ["<Home>"] = "home", ["<End>"] = "end",
   ["<PageUp>"] = "pageup", ["<PageDown>"] = "pagedown", ["<LeftMouse>"] = "mouse",
 }
 for letter in ("cjkoruvwz"):gmatch(".") do
@@ -101,15 +103,24 @@ local function draw()
   end
   update.place = place
   local preedit, at = update.preedit, update.preeditCursor
-  if at < vim.fn.strchars(preedit) then
-    preedit = vim.fn.strcharpart(preedit, 0, at) .. "|" .. vim.fn.strcharpart(preedit, at)
+  local inline = {}
+  for index, character in ipairs(vim.fn.split(preedit, "\\zs")) do
+    inline[index] = { character, { "Underlined" } }
   end
-  local inline = preedit ~= "" and { preedit, "Underlined" } or { update.ghost, "ComplHint" }
-  local look = { virt_text = { inline }, virt_text_pos = "inline" }
+  for _, mark in ipairs(update.marks) do
+    for index = mark.start + 1, mark["end"] do
+      table.insert(inline[index][2], LOOKS[mark.kind])
+    end
+  end
+  if at < #inline and #update.marks == 0 then
+    table.insert(inline, at + 1, { "|", "Underlined" })
+  end
+  inline = preedit ~= "" and inline or { { update.ghost, "ComplHint" } }
+  local look = { virt_text = inline, virt_text_pos = "inline" }
   api.nvim_buf_set_extmark(0, namespace, vim.fn.line(".") - 1, vim.fn.col(".") - 1, look)
   local entries = {}
   for digit, text in ipairs(update.candidates) do
-    entries[digit] = (preedit ~= "" and digit .. " " or "") .. text
+    entries[digit] = (preedit ~= "" and update.labels[digit] .. " " or "") .. text
   end
   if update.notice ~= "" then -- in insert mode, "-- INSERT --" would hide a message
     entries[#entries + 1] = update.notice
@@ -199,6 +210,11 @@ local function attach()
     name = "predictor",
     cmd = command,
     init_options = { mode = mode },
+    on_attach = function(server)
+      for _, key in ipairs(server.server_capabilities.experimental.predictorKeys) do
+        vim.api.nvim_buf_call(buffer, function() map({ ["<" .. key .. ">"] = key }, true) end)
+      end
+    end,
     flags = { debounce_text_changes = 0 }, -- a held-back edit could go out under a new name
   }, { bufnr = buffer })
   map(KEYS, true)

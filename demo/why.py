@@ -17,7 +17,10 @@ def explanation(method: InputMethod, width: int) -> list[StyleAndTextTuples]:
     if (chosen := method.chosen) is None or not chosen.text:
         return [[("class:dim", "Nothing is on offer here.")]]
     if method.composing:  # a candidate has many characters; take the one that is being typed
-        before += method.composing[: method.update.picked] + chosen.text[:-1]
+        focus = method.update.focus
+        before += (
+            method.composing[: focus.start if focus else method.update.picked] + chosen.text[:-1]
+        )
         text = chosen.text[-1]
     else:
         before, text = before[: len(before) - chosen.replaces], chosen.text

@@ -12,8 +12,8 @@ from prompt_toolkit.output.vt100 import Vt100_Output
 
 ESC, TAB, ENTER, BACKSPACE = "\x1b", "\t", "\r", "\x7f"
 UP, DOWN, RIGHT, LEFT, HOME, END = (f"\x1b[{letter}" for letter in "ABCDHF")
-DELETE, PAGE_UP, PAGE_DOWN, F8 = (f"\x1b[{number}~" for number in (3, 5, 6, 19))
-CTRL_RIGHT, CTRL_HOME, CTRL_END = (f"\x1b[1;5{letter}" for letter in "CHF")
+DELETE, PAGE_UP, PAGE_DOWN, F8, F9 = (f"\x1b[{number}~" for number in (3, 5, 6, 19, 20))
+CTRL_RIGHT, CTRL_LEFT, CTRL_HOME, CTRL_END = (f"\x1b[1;5{letter}" for letter in "CDHF")
 F1, F2, SHIFT_TAB = "\x1bOP", "\x1bOQ", "\x1b[Z"
 WORDS = "ni hao shi jie zhong guo xi'an zh q lv the Thank you let me kn I 3.14"
 
@@ -32,7 +32,7 @@ def sequence_of(key):
         **{"escape": ESC, "tab": TAB, "enter": ENTER, "backspace": BACKSPACE, "delete": DELETE},
         **{"up": UP, "down": DOWN, "left": LEFT, "right": RIGHT, "home": HOME, "end": END},
         **{"pageup": PAGE_UP, "pagedown": PAGE_DOWN, "c-right": CTRL_RIGHT, "s-tab": SHIFT_TAB},
-        "switch": ctrl("t"),
+        **{"switch": ctrl("t"), "c-left": CTRL_LEFT, "f9": F9},
     }
     return named.get(key) or {"c-": ctrl, "m-": alt}.get(key[:2], str)(key[-1])
 
@@ -47,7 +47,7 @@ def random_keys(rng, count):
     others = [
         *" ,.'\";-=01259?😀é气",
         *(TAB, ENTER, BACKSPACE, BACKSPACE, UP, DOWN, RIGHT, LEFT, HOME, END, DELETE),
-        *(PAGE_UP, PAGE_DOWN, CTRL_RIGHT, CTRL_HOME, CTRL_END, F1, F2, SHIFT_TAB),
+        *(PAGE_UP, PAGE_DOWN, CTRL_RIGHT, CTRL_LEFT, CTRL_HOME, CTRL_END, F1, F2, SHIFT_TAB),
         *map(ctrl, "tzywukoxrg"),
         *map(alt, "0129fb#"),
         pasted("今天\r\n\x1b[31m\t\u202e e\u0301\0"),

@@ -33,6 +33,7 @@ _PRIOR = 2.0  # how strongly each weight is held to its default
 # they have whole clauses, never a lone `ai`, which would come out as AI and not as 爱.
 _FIXED = ("keys", "picks", "extra", "misreading", "unknown", "latin_pinyin")
 _SIZE = len(Features._fields)
+_ENDINGS = [*map(Features._fields.index, ("ending", "character_ending"))]
 
 
 class TuningSet(NamedTuple):
@@ -151,7 +152,7 @@ def _decode(folder: Path, weights: Features, tuning: TuningSet) -> list[Hypothes
         for row, path in zip(features, paths, strict=True):
             for step in path.steps():
                 row[: len(step.features)] += step.features
-            row[Features._fields.index("ending")] = decoder.scorer.ending(path)
+            row[_ENDINGS] = decoder.scorer.endings(path)
         offsets = [decoder.scorer.final_score(path) for path in paths] - features @ weights
         texts = [path.text.lower() if tuning.lower_case else path.text for path in paths]
         found.append(Hypotheses(features, offsets, np.array(texts) == clause.text))

@@ -32,6 +32,9 @@ _LABELS = {
     "ghost_saved": "ghost text saves, %",
     "pinyin_first": "pinyin: clause first, %",
     "pinyin_first_five": "pinyin: in the first five, %",
+    "keys_per_character": "pinyin: keys a character, with repairs",
+    "repair_median": "pinyin: extra keys to mend one word, median",
+    "repair_within_four": "pinyin: mended within 4 keys, %",
     "fewer_wrong": "pinyin: fewer wrong first choices, %",
     "pinyin_p50_us": "pinyin: key p50, µs",
     "pinyin_p99_us": "pinyin: key p99, µs",
@@ -79,7 +82,15 @@ def evaluate(
         common.show_json([{"model": name, **figures} for name, figures in results.items()])
     else:
         rows = [
-            [label, *(f"{each[key]:,.1f}" if key in each else "" for each in results.values())]
+            [
+                label,
+                *(
+                    f"{each[key]:,.{2 if key == 'keys_per_character' else 1}f}"
+                    if key in each
+                    else ""
+                    for each in results.values()
+                ),
+            ]
             for key, label in _LABELS.items()
             if any(key in each for each in results.values())
         ]

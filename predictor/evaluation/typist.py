@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from itertools import accumulate
+from statistics import median
 from time import perf_counter_ns
 from typing import Any, TypeVar
 
@@ -13,12 +14,14 @@ from ..predictor import Predictor
 from ..text import units
 from ..text.hanzi import is_hanzi
 from .clauses import Clause, parse_row, readable_clauses
+from .repairs import repair
 
 T = TypeVar("T")
 Figures = dict[str, Any]
 
 LIST_LENGTH = 10
 _WORD_SLOTS, _CHARACTER_SLOTS = 3, 5
+_LONG_CLAUSE, _QUICK_REPAIR = 8, 4  # characters; keys
 _CONTEXT = 400  # characters passed to a query, so that a long line costs no more per key
 _CLAUSE = re.compile(r".+?(?:[，。！？；]|[,.!?;](?=\s)|$)")
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
@@ -67,6 +70,8 @@ class _Typist:
         self._clauses = self._first = self._in_five = 0
         self._query_times: list[int] = []
         self._key_times: list[int] = []
+        self._repairs: list[int] = []  # keys, for each long clause with one wrong word
+        self._pinyin_keys = self._hanzi = 0
 
     def type_pinyin(self, clause: Clause) -> None:
         composition = self._predictor.compose(clause.context)
@@ -79,6 +84,12 @@ class _Typist:
         self._clauses += 1
         self._first += page[:1] == [clause.text]
         self._in_five += clause.text in page
+        if len(clause.syllables) == len(clause.text):
+            keys, wrong_words = repair(composition, clause, self._predictor.settings.page_size)
+            self._pinyin_keys += len(clause.keys) + keys + 1
+            self._hanzi += len(clause.text)
+            if wrong_words == 1 and len(clause.text) >= _LONG_CLAUSE:
+                self._repairs.append(keys)
 
     def type_text(self, text: str, start: int) -> None:
         unit = self._predictor.model.unit
@@ -109,6 +120,15 @@ class _Typist:
                 "pinyin_first": _percent(self._first, self._clauses),
                 "pinyin_first_five": _percent(self._in_five, self._clauses),
                 **_percentiles("pinyin_", self._key_times),
+            }
+        if self._hanzi:
+            figures["keys_per_character"] = self._pinyin_keys / self._hanzi
+        if repairs := self._repairs:
+            quick = sum([keys <= _QUICK_REPAIR for keys in repairs])
+            figures |= {
+                "repairs": len(repairs),
+                "repair_median": median(repairs),
+                "repair_within_four": _percent(quick, len(repairs)),
             }
         return figures
 

@@ -1,11 +1,12 @@
 """`InputContext`: what every front end talks to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..files.printable import without_surrogates
+from ..pinyin.sentence import Sentence
 from ..predictor import Predictor
 from ..suggestion import Suggestion
-from .keymap import binding_for
+from .keymap import Keymap
 from .languages import Languages, Mode
 from .menu import Fit
 from .session import Session
@@ -30,6 +31,31 @@ class Update:
     preedit_cursor: int
     picked: int  # characters at the start of the preedit that are converted already
     notice: str | None  # a message for the user
+    digits_pick: bool  # if not, they are text, and Alt with a digit picks
+    focus: range | None  # the word of the preedit that is being mended
+    _sentence: Sentence | None = field(repr=False, compare=False)
+
+    @property
+    def labels(self) -> list[str]:
+        """The key that takes each candidate."""
+        prefix = "" if self.digits_pick else "Alt-"
+        return [f"{prefix}{number}" for number in range(1, len(self.candidates) + 1)]
+
+    @property
+    def marks(self) -> list[tuple[str, range]]:
+        """While mending: the preedit's "doubtful" words, and then the one with the "focus"."""
+        if not self.focus:
+            return []
+        return [*(("doubtful", word) for word in self.doubtful), ("focus", self.focus)]
+
+    @property
+    def doubtful(self) -> list[range]:
+        """Words that may be wrong: in the preedit while mending, else in the first candidate."""
+        found = self._sentence.doubtful() if self._sentence else []
+        if self.focus:
+            return [range(self.picked + word.start, self.picked + word.stop) for word in found]
+        is_shown = found and self._sentence and self.candidates[0].text == self._sentence.text
+        return found if is_shown else []
 
 
 class InputContext:
@@ -50,6 +76,8 @@ class InputContext:
     ) -> None:
         languages = Languages(predictors)
         first = Mode.CHINESE if predictors[0].types_pinyin else Mode.ENGLISH
+        self.keymap = Keymap(languages.settings)
+        predict = predict and languages.settings.predictions is not False
         self._session = Session(languages, Mode(mode or first), predict, eager, fit)
 
     @property
@@ -73,7 +101,7 @@ class InputContext:
             session.spell(key)
             return self._update(key)
         key = _NAMES.get(key) or without_surrogates(key)
-        if binding := binding_for(session, key):
+        if binding := self.keymap.binding_for(session, key):
             binding.action(session)
             if not binding.passes:
                 return self._update(key)
@@ -83,7 +111,7 @@ class InputContext:
 
     def takes(self, key: str) -> bool:
         """Whether the key would do anything here, for front ends that must know beforehand."""
-        return binding_for(self._session, key) is not None
+        return self.keymap.binding_for(self._session, key) is not None
 
     def set_text_before(self, text: str, after: str | None = None) -> Update:
         """Call on focus, or when the cursor jumps. The text ranks, and is never learned.
@@ -124,9 +152,16 @@ class InputContext:
         session = self._session
         menu, ghost, composition = session.menu, session.ghost, session.composition
         page = menu.page()
-        preedit, cursor, picked = "", 0, 0
-        if composition and session.composing:
+        preedit, cursor, picked, focus, sentence = "", 0, 0, None, None
+        if composition and (mending := session.mending):
+            preedit, picked = composition.picked + mending.sentence.text, len(composition.picked)
+            focus = range(picked + mending.focus.start, picked + mending.focus.stop)
+            cursor, sentence = focus.stop, mending.sentence
+        elif composition and session.is_address:
+            preedit, cursor = composition.keys, composition.cursor
+        elif composition and session.composing:
             preedit, picked = composition.preedit, len(composition.picked)
+            sentence = composition.sentence() if page else None
             at_end = composition.cursor == len(composition.keys)
             cursor = len(preedit) if at_end else composition.preedit_cursor
         notice, session.notice = session.notice, None
@@ -144,4 +179,7 @@ class InputContext:
             cursor,
             picked,
             notice,
+            session.composing and not session.spells("1"),
+            focus,
+            sentence,
         )

@@ -13,7 +13,6 @@ from ..predictor import Predictor
 from ..suggestion import Suggestion
 from ..text.hanzi import HANZI, PUNCTUATION, is_hanzi
 from ..user.document import Document
-from .menu import PAGE
 from .predictions import as_shares
 
 # The odds on Chinese, set so that running text in either language is almost never misjudged.
@@ -28,6 +27,7 @@ _LETTER_COST = 1.15  # about one in fourteen
 _CLOSE_ODDS = 4.0  # within these, the other language's best is offered too
 _RUNNER_UP_PLACE = 2
 
+_WORDS = 9  # English ones that are weighed
 _LOOK_BACK = 200
 _LONGEST_WORD = 24  # with more letters than this, no English word is looked for
 _BORROWED_WORDS = 2  # more English words in a row than this make an English sentence
@@ -48,7 +48,7 @@ class Guess(NamedTuple):
     def ranked(self, k: int) -> list[Suggestion]:
         """The likelier language first. In a close call, the other's best comes third."""
         is_close, keys = abs(self.odds) < _CLOSE_ODDS, self.composition.keys
-        if not self.is_pinyin and not (self.words and (is_close or k > PAGE)):
+        if not self.is_pinyin and not (self.words and (is_close or k > _WORDS)):
             return self.words[:k]
         first, second = self.words, self.composition.candidates(k)
         if self.is_pinyin:
@@ -61,7 +61,7 @@ def guess(
     chinese: Predictor, english: Predictor, before: str, pinyin: Composition, document: Document
 ) -> Guess:
     keys, before = pinyin.keys, before[-_LOOK_BACK:]
-    words = english.complete(before + keys, PAGE, document) if len(keys) < _LONGEST_WORD else []
+    words = english.complete(before + keys, _WORDS, document) if len(keys) < _LONGEST_WORD else []
     odds = prior(before) + _as_pinyin(chinese, before, pinyin) - _as_english(keys, words)
     return Guess(odds, as_shares(words), pinyin)
 

@@ -20,7 +20,7 @@ class Field:
     def __init__(self) -> None:
         self.before = self.after = ""
         self.journal = Journal()
-        self._own = 0  # characters before the cursor that the user wrote here
+        self.own = 0  # characters before the cursor that the user wrote here
         self._unlearned = 0  # those of them that were typed since the last commit
         self._typed_with: Predictor | None = None
         self._sent = ""  # the last line of the previous message, which may mention a password
@@ -62,6 +62,11 @@ class Field:
         self._written = self._written[: max(0, len(self._written) - count)]
         self._shorten(count)
 
+    def retract(self, count: int) -> None:
+        """Erase text that the keys never meant, and unlearn all of it."""
+        self.journal.deleted(self.before, self.before[: len(self.before) - count], even_kept=True)
+        self.erase(count)
+
     def take_edit(self) -> tuple[int, str]:
         """How many characters the front end must delete, and what it must insert."""
         edit, self._erased, self._written = (self._erased, self._written), 0, ""
@@ -93,7 +98,7 @@ class Field:
             if edited and not inserted and _last_words(old) != _last_words(before):
                 self.journal.deleted(old, before)
             self.before = (old + before[-inserted:] if inserted else before)[-2 * BEFORE_CURSOR :]
-            self.after, self._own, self._unlearned = (after or "")[:AFTER_CURSOR], 0, 0
+            self.after, self.own, self._unlearned = (after or "")[:AFTER_CURSOR], 0, 0
             if not (inserted and _goes_on_spelling(before, inserted)):
                 self.journal.review(before, self.after)
         if not before and old.strip():
@@ -108,7 +113,7 @@ class Field:
     def _write(self, text: str) -> None:
         self._written += text
         self.before += text
-        self._own += len(text)
+        self.own += len(text)
         if len(self.before) > 2 * BEFORE_CURSOR:
             self.before = self.before[-BEFORE_CURSOR:]
             self._unlearned = min(self._unlearned, BEFORE_CURSOR)
@@ -116,16 +121,16 @@ class Field:
     def _shorten(self, count: int) -> None:
         old, self.before = self.before, self.before[: max(0, len(self.before) - count)]
         reopened = count > self._unlearned and self.journal.deleted(old, self.before)
-        self._own, self._unlearned = max(0, self._own - count), max(0, self._unlearned - count)
+        self.own, self._unlearned = max(0, self.own - count), max(0, self._unlearned - count)
         if reopened and (word := _LAST_WORD.search(self.before[-_ANCHOR:])):
-            self._unlearned = min(self._own, len(word[0]))  # it is learned anew, once corrected
+            self._unlearned = min(self.own, len(word[0]))  # it is learned anew, once corrected
 
     def _learn(self, commit: Commit, predictor: Predictor) -> None:
         """The commit ends at the cursor."""
         if learner := predictor.profile.learner:
             length = len(commit.text)
             before = self._sent + self.before[-length - CONTEXT : -length]
-            commit = replace(commit, before=before, own=self._own - length)
+            commit = replace(commit, before=before, own=self.own - length)
             self.journal.learn(learner, commit, self.after)
 
 

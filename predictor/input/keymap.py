@@ -8,7 +8,9 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple
 
-from ..pinyin.composition import MAX_KEYS
+from ..pinyin.composition import MAX_KEYS, Composition
+from ..settings import Settings
+from .punctuation import is_open
 from .session import Session
 
 
@@ -31,57 +33,103 @@ def _has_ghost(session: Session) -> object:
     return session.ghost
 
 
-_DIGITS = {str(n): Binding(partial(Session.take, number=n)) for n in range(10)}
-_SWITCH = {"c-t c-space switch": Binding(Session.switch, lambda s: s.languages.chinese)}
+def _closes_nothing(session: Session) -> object:
+    before = session.field.before
+    return session.offers_word() and not (is_open("【", "】", before) or is_open("[", "]", before))
+
+
+def _digit(number: int) -> Binding:
+    """One that picks nothing is typed."""
+    return Binding(
+        lambda s: s.take_number(number, str(number)), lambda s: number <= len(s.menu.page())
+    )
+
+
+_PREVIOUS_PAGE = Binding(lambda s: s.menu.previous_page())
+_NEXT_PAGE = Binding(lambda s: s.menu.next_page())
+_SWITCH = Binding(Session.switch, lambda s: s.languages.chinese)
+_ALWAYS = _table(
+    {
+        **{f"m-{n}": Binding(partial(Session.take_number, number=n), _offers) for n in range(10)},
+        "f8 s-delete": Binding(Session.forget, _offers),
+        "f9 c-.": Binding(Session.switch_width, lambda s: s.languages.chinese),
+        "switch": _SWITCH,
+    }
+)
 
 # While there is a preedit. Any other character converts it, and any other key keeps its letters.
-COMPOSING = _table(
+# Before this table, `Session.spells` takes the digits and marks of P0, v1.5 or an address.
+_COMPOSING = _table(
     {
         "␣ tab": Binding(Session.take),
-        **{f"{digit} m-{digit}": binding for digit, binding in _DIGITS.items()},
-        "enter c-j": Binding(Session.keep_letters),
+        **{str(number): _digit(number) for number in range(1, 10)},
+        "[": Binding(lambda s: s.take_character(0), Session.offers_word),
+        "]": Binding(lambda s: s.take_character(-1), _closes_nothing),
+        "enter c-j": Binding(Session.keep_as_typed),
         "dismiss": Binding(Session.dismiss),
-        "escape c-u c-w": Binding(Session.cancel),
+        "escape c-u": Binding(Session.cancel),
         "backspace": Binding(Session.backspace),
-        "delete": Binding(Session.delete),
+        "c-w": Binding(lambda s: s.edit(Composition.delete_syllable)),
+        "delete": Binding(lambda s: s.edit(Composition.delete)),
         "c-z c-_": Binding(Session.undo_pick),
         "left c-b": Binding(lambda s: s.move_in_keys(-1)),
         "right c-f": Binding(lambda s: s.move_in_keys(1)),
         "home c-a": Binding(lambda s: s.move_in_keys(-MAX_KEYS)),
         "end c-e": Binding(lambda s: s.move_in_keys(MAX_KEYS)),
+        "c-left m-left m-b": Binding(lambda s: s.mend(-1)),
+        "c-right m-right m-f": Binding(lambda s: s.mend(1)),
+        "s-tab": Binding(lambda s: s.mend(None)),
         "up c-p previous": Binding(lambda s: s.menu.move(-1)),
-        "down c-n next s-tab": Binding(lambda s: s.menu.move(1)),
-        "- pageup": Binding(lambda s: s.menu.previous_page()),
-        "= pagedown": Binding(lambda s: s.menu.next_page()),
-        "f8 s-delete": Binding(Session.forget),
-        **_SWITCH,
+        "down c-n next": Binding(lambda s: s.menu.move(1)),
+        "pageup": _PREVIOUS_PAGE,
+        "pagedown": _NEXT_PAGE,
+    }
+)
+
+# While a word of the sentence has the focus. Other keys are as above.
+_MENDING = _table(
+    {
+        "left c-b": Binding(lambda s: s.mend(-1)),
+        "right c-f": Binding(lambda s: s.mend(1)),
+        "escape": Binding(lambda s: s.refresh()),
+        "enter c-j": Binding(Session.convert),
     }
 )
 
 # Otherwise. Any other character is typed, and any other key is the front end's.
-DIRECT = _table(
+_DIRECT = _table(
     {
         "tab": Binding(Session.take, lambda s: s.is_after_text and _offers(s)),  # or it indents
         "␣": Binding(Session.take, lambda s: s.menu.highlight > 0),
-        **{f"m-{digit}": binding._replace(when=_offers) for digit, binding in _DIGITS.items()},
         "s-tab next": Binding(lambda s: s.menu.cycle(), _offers),
         "previous": Binding(lambda s: s.menu.move(-1), _offers),
         "dismiss": Binding(Session.dismiss, _offers),
-        "f8 s-delete": Binding(Session.forget, _offers),
         "right": Binding(lambda s: s.take_ghost(whole=True), _has_ghost),
         "c-right m-right m-f": Binding(lambda s: s.take_ghost(whole=False), _has_ghost),
         "enter c-j": Binding(Session.end_line, lambda s: s.supplied == " ", passes=True),
         "backspace": Binding(Session.backspace, lambda s: s.composition),
-        **_SWITCH,
     }
 )
 
 
-def binding_for(session: Session, key: str) -> Binding | None:
-    """What a key does now, or None if it is the front end's. Letters go to `Session.spell`."""
-    binding = (COMPOSING if session.composing else DIRECT).get(key)
-    if binding and binding.when(session):
-        return binding
-    if len(key) == 1:
-        return Binding(partial(Session.type, key=key))
-    return Binding(Session.keep_letters, passes=True) if session.composing else None
+class Keymap:
+    """The tables above, with the keys that the settings choose."""
+
+    def __init__(self, settings: Settings) -> None:
+        previous, following = settings.paging_keys
+        always = _ALWAYS | dict.fromkeys(settings.switch_keys, _SWITCH)
+        # Until the typist has looked further, the first of these is only a hyphen or a comma.
+        back = _PREVIOUS_PAGE._replace(when=lambda s: s.menu.was_browsed or len(previous) > 1)
+        self.composing = _COMPOSING | always | {previous: back, following: _NEXT_PAGE}
+        self.direct = _DIRECT | always
+        self._mending = self.composing | _MENDING
+
+    def binding_for(self, session: Session, key: str) -> Binding | None:
+        """What a key does now, or None if it is the front end's. Letters go to `Session.spell`."""
+        composing = self._mending if session.mending else self.composing
+        binding = (composing if session.composing else self.direct).get(key)
+        if binding and binding.when(session):
+            return binding
+        if len(key) == 1:
+            return Binding(partial(Session.type, key=key))
+        return Binding(Session.keep_letters, passes=True) if session.composing else None

@@ -27,6 +27,7 @@ class Languages:
             raise PredictorError("give one predictor; or two, of which just one takes pinyin")
         self.chinese = by_kind.get(True)
         self.english = by_kind.get(False) or by_kind[True]
+        self.settings = (self.chinese or self.english).settings
 
     def effective(self, mode: Mode) -> Mode:
         """The nearest mode that these predictors can serve. `auto` needs both languages."""

@@ -4,8 +4,6 @@ from collections.abc import Callable, Sequence
 
 from ..suggestion import Suggestion
 
-PAGE = 9  # one for each digit
-
 # How many of some suggestions a front end has room for, given whether they are pinyin candidates.
 Fit = Callable[[Sequence[Suggestion], bool], int]
 
@@ -14,11 +12,12 @@ class Menu:
     """Fetches only as many suggestions as the page with the highlight needs."""
 
     def __init__(
-        self, fetch: Callable[[int], list[Suggestion]], fit: Fit | None, composing: bool
+        self, fetch: Callable[[int], list[Suggestion]], size: int, fit: Fit | None, composing: bool
     ) -> None:
-        self._fetch, self._fit, self._composing = fetch, fit, composing
+        self._fetch, self._size, self._fit, self._composing = fetch, size, fit, composing
+        self.was_browsed = False  # whether the highlight was moved, or the page turned
         self._dropped: set[str] = set()
-        self._asked = PAGE + 1  # one more than a page shows whether there is another
+        self._asked = self._size + 1  # one more than a page shows whether there is another
         self.entries = fetch(self._asked)
         self.highlight = 0
 
@@ -29,7 +28,7 @@ class Menu:
     def page(self) -> range:
         start = 0
         while start < len(self.entries):
-            shown = self.entries[start : start + PAGE]
+            shown = self.entries[start : start + self._size]
             stop = start + (max(1, self._fit(shown, self._composing)) if self._fit else len(shown))
             if self.highlight < stop:
                 return range(start, stop)
@@ -37,7 +36,8 @@ class Menu:
         return range(0)
 
     def move_to(self, index: int) -> None:
-        if (wanted := index + len(self._dropped) + PAGE + 1) > self._asked:
+        self.was_browsed = True
+        if (wanted := index + len(self._dropped) + self._size + 1) > self._asked:
             self._asked = wanted
             self.entries = [s for s in self._fetch(wanted) if s.text not in self._dropped]
         self.highlight = max(0, min(index, len(self.entries) - 1))
@@ -55,13 +55,6 @@ class Menu:
     def previous_page(self) -> None:
         self.move_to(self.page().start - 1)
         self.move_to(self.page().start)
-
-    def point_at(self, number: int) -> bool:
-        """Highlight what the page shows under a number, if it shows anything."""
-        page = self.page()
-        if shown := 1 <= number <= len(page):
-            self.highlight = page[number - 1]
-        return shown
 
     def drop(self, text: str) -> None:
         self._dropped.add(text)

@@ -6,11 +6,13 @@ from ..text.hanzi import find_unspaced
 from ..words.cursor import CLOSING_MARKS
 
 TAKE_NO_SPACE = CLOSING_MARKS | set("'’ \n")
+_LINE = 2_000  # characters in which a line's start is looked for
 _MARKS = dict(zip(",.?!;:()[]<>\\$~", "，。？！；：（）【】《》、￥～", strict=True))
-_MARKS |= {"^": "……", "_": "——"}
+_MARKS |= {"^": "……", "_": "——", "`": "·"}
 _QUOTES = {'"': ("“", "”"), "'": ("‘", "’")}
-_IN_NUMBERS = {_MARKS[key]: key for key in ".,:"}
-_AFTER_DIGIT = re.compile(f"[0-9]([{''.join(_IN_NUMBERS)}])\\Z")
+_KEYS = {mark: key for key, mark in _MARKS.items()}
+_IS_NARROW = re.compile(r"[0-9][。，：][0-9 ]|[a-zA-Z0-9]（\)")
+_LIST_NUMBER = re.compile(r"(?:^ *|([。；：] *| ))([0-9]{1,2})\Z")
 
 
 def follows_chinese(before: str) -> bool:
@@ -22,12 +24,26 @@ def full_width(key: str, before: str) -> str:
     """What a key gives after some text. A quote closes the one that its line left open."""
     if key in _QUOTES:
         opening, closing = _QUOTES[key]
-        line = before.rpartition("\n")[2]
-        return closing if line.rfind(opening) > line.rfind(closing) else opening
-    return _MARKS.get(key, key)
+        return closing if is_open(opening, closing, before) else opening
+    return key if key == "." and _numbers_item(_line(before)) else _MARKS.get(key, key)
 
 
-def within_number(key: str, before: str) -> str | None:
-    """The ASCII for the mark just typed, if this key shows it to be of 3.14, 12:30 or "1. "."""
-    match = _AFTER_DIGIT.search(before[-2:])
-    return _IN_NUMBERS[match[1]] if match and key in "0123456789 " else None
+def is_open(opening: str, closing: str, before: str) -> bool:
+    line = _line(before)
+    return line.rfind(opening) > line.rfind(closing)
+
+
+def narrowed(key: str, before: str) -> str | None:
+    """The ASCII for the mark just typed, if this key shows it to be of 3.14, 12:30 or main()."""
+    return _KEYS[before[-1]] if _IS_NARROW.fullmatch(before[-2:] + key) else None
+
+
+def _line(before: str) -> str:
+    return before[-_LINE:].rpartition("\n")[2]
+
+
+def _numbers_item(line: str) -> bool:
+    """Within a line, a list starts at 1 and counts up."""
+    if not (line[-1:].isdigit() and (match := _LIST_NUMBER.search(line))):
+        return False
+    return match[1] is None or (number := int(match[2])) == 1 or f"{number - 1}." in line

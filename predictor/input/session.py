@@ -1,24 +1,28 @@
 """The state of typing in one field, and the actions that keys can be bound to."""
 
 import re
+from collections.abc import Callable
 from string import ascii_letters
 
-from ..pinyin.composition import Composition
+from ..pinyin.composition import Composition, Pick
 from ..predictor import Predictor
 from ..suggestion import Suggestion
 from ..text.commit import Commit
 from ..text.hanzi import HANZI, is_hanzi
 from ..user.facts import MAX_ENTRY
 from . import punctuation
+from .addresses import KeyRun, is_in_address, joins_address, joins_pinyin
 from .detection import Guess, guess
 from .field import Field
 from .languages import Languages, Mode
-from .menu import PAGE, Fit, Menu
+from .mending import Mending
+from .menu import Fit, Menu
 from .predictions import ghost_at, predict
 
 _LETTERS = frozenset(ascii_letters)
 _WORDS = 5  # on offer at once; reading more would take longer than typing the word
 _KEYS_PER_HANZI = 3  # about the length of a pinyin syllable
+_WORD_LENGTHS = range(2, 5)  # of a candidate whose first or last character can be taken
 _LINE = 200  # characters in which a line's start is looked for
 _WHITE_SPACE = {"enter": "\n", "c-j": "\n", "tab": "\t"}
 _FIRST_WORD = re.compile(rf"\s*(?:[{HANZI}]|[\w'’]+|.)")
@@ -40,12 +44,17 @@ class Session:
         self.keys_saved = 0
         self.notice: str | None = None
         self._guess: Guess | None = None
-        self._has_stray_digit = False
+        self.is_address = False  # whether the composition's keys are an address or the like
+        self._run = KeyRun()
+        self._pressed = ""  # once there are picks: the composition's keys, with their digits
+        self._is_full_width = languages.settings.punctuation == "full"
         self.set_mode(mode)
 
     def refresh(self, edited: bool = True) -> None:
         """Drop what was on offer. A ghost comes only after an edit, or → could not just move."""
         self._menu: Menu | None = None
+        self.mending: Mending | None = None
+        self._as_typed: Suggestion | None = None  # an address, if the menu offers one
         self._ghost: Suggestion | None = None
         self._edited = self._ghost_is_due = edited
         self._just_picked = False
@@ -61,7 +70,8 @@ class Session:
     @property
     def menu(self) -> Menu:
         if self._menu is None:
-            self._menu = Menu(self._suggestions, self._fit, self.composing)
+            size = self.languages.settings.page_size
+            self._menu = Menu(self._suggestions, size, self._fit, self.composing)
         return self._menu
 
     @property
@@ -97,49 +107,74 @@ class Session:
         field.take_edit()  # the front end makes this edit by itself
 
     def spells(self, key: str) -> bool:
-        if self.composition is None:
+        """Whether the key goes into the composition, or starts one."""
+        if (composition := self.composition) is None:
+            head = self._run.head(self.field.own) if self.mode is Mode.AUTO else ""
+            if is_in_address(head) and self.field.before.endswith(head):
+                return False
             return key in _LETTERS and self.mode is not Mode.ENGLISH
-        alphabet = self.composition.alphabet if self.composing else ()
-        return key in _LETTERS or key == "'" or key in alphabet
+        if key in _LETTERS or key == "'":
+            return True
+        if len(key) > 1 or not self.composing:
+            return False
+        if self.mending or self.menu.was_browsed:  # whoever is choosing means digits to pick
+            return key in composition.alphabet
+        if self._as_typed and self.menu.chosen is self._as_typed:
+            return joins_address(self._as_typed.text, key)
+        is_double = bool(self.languages.settings.double_pinyin)
+        return key in composition.alphabet or joins_pinyin(composition.keys, key, is_double)
 
     def spell(self, key: str) -> None:
         if self.composition is None:
-            chinese = self.languages.chinese
-            assert chinese
-            self.composition = chinese.compose(self.field.before, self.field.document(chinese))
-            self.composing, self._has_stray_digit = self.mode is Mode.CHINESE, False
+            self._compose()
+            self.composing = self.mode is Mode.CHINESE
+        elif key not in _LETTERS and self._as_typed and self.menu.chosen is self._as_typed:
+            self._hold(self._as_typed.text)
         if not self.composing:
             self.field.type(key, self.languages.english)
+        assert self.composition
         self.composition.type(key)
+        self._pressed += key
         self._keys_changed()
 
-    def delete(self) -> None:
+    def edit(self, change: Callable[[Composition], object]) -> None:
         assert self.composition
-        self.composition.delete()
+        change(self.composition)
+        self._pressed = ""
         self._keys_changed()
 
     def move_in_keys(self, offset: int) -> None:
         assert self.composition
         self.composition.move(offset)
         self._just_picked = False
+        if self.mending:
+            self.refresh()
+
+    def mend(self, offset: int | None) -> None:
+        """Move the focus by so many words, or with None, to the next doubtful one."""
+        assert self.composition
+        mending = self.mending or Mending(self.composition)
+        if mending.sentence.words and not self.is_address:
+            mending.move(offset)
+            self.refresh()
+            self.mending = mending
 
     def backspace(self) -> None:
-        assert self.composition
         if not self.composing:
             self.field.erase(1)
-        (self.composition.undo if self._just_picked else self.composition.backspace)()
-        self._keys_changed()
+        self.edit(Composition.undo if self._just_picked else Composition.backspace)
 
     def undo_pick(self) -> None:
         """With no pick left to take back, drop all the keys."""
         assert self.composition
-        if self.composition.undo():
-            self._keys_changed()
+        if self.composition.picked or self.composition.pins:
+            self.edit(Composition.undo)
         else:
             self.cancel()
 
     def cancel(self) -> None:
-        self.composition, self.composing, self._guess = None, False, None
+        self.composition, self._guess = None, None
+        self.composing = self.is_address = False
         self.refresh()
 
     def keep_letters(self) -> None:
@@ -147,47 +182,76 @@ class Session:
             self._show_keys(in_preedit=False)
             self.cancel()
 
+    def keep_as_typed(self) -> None:
+        """The letters, and if they may end an address, the keys of all of it."""
+        if self.menu.entries and self._as_typed:
+            self._restore(self._as_typed.text)
+        else:
+            self.keep_letters()
+
     def dismiss(self) -> None:
         """Keep the letters, and offer nothing until the next edit."""
         self.keep_letters()
         self.refresh(edited=False)
-        self._menu = Menu(lambda k: [], None, False)
+        self._menu = Menu(lambda k: [], 1, None, False)
+
+    def convert(self, mark: str = "") -> None:
+        """Take the highlighted candidate, and the first for whatever that leaves."""
+        while self.composing:
+            self.take(mark=mark)
 
     def type(self, key: str) -> None:
         """A character that spells nothing. Pinyin before it is converted first."""
-        while self.composing:
-            self.take()
-        field, predictor, supplied = self.field, self.predictor, self.supplied
+        field, run = self.field, self._run
+        if self.composition and not self.composing:
+            keys = self.composition.keys
+            run.add_letters(keys, keys, field.own - len(keys), key)
+        self.convert(key)
+        predictor, supplied, place = self.predictor, self.supplied, field.own
         is_chinese = self.mode is Mode.CHINESE or (
             self.mode is Mode.AUTO and punctuation.follows_chinese(field.before)
         )
-        text = punctuation.full_width(key, field.before) if is_chinese else key
+        is_wide = is_chinese and self._is_full_width
+        text = punctuation.full_width(key, field.before) if is_wide else key
         if supplied == " ":
             self._drop_spare_space(key)
-        elif supplied and (mark := punctuation.within_number(key, field.before)):
+        elif supplied and (mark := punctuation.narrowed(key, field.before)):
             field.erase(1)
             text = mark + key
         field.type(text, predictor)
         self.cancel()
         self.supplied = "" if text.endswith(key) else text
+        if self.mode is not Mode.ENGLISH:
+            run.add(key, place, field.own)
+            is_changed = not field.before.endswith(run.keys)
+            if run.opens_address() and (is_changed or self.mode is Mode.CHINESE):
+                self._hold(run.keys)
+            elif is_changed and run.is_code():
+                self._restore(run.keys)
 
     def end_line(self) -> None:
         self._drop_spare_space("\n")
         self.refresh()
 
-    def take(self, number: int | None = None) -> None:
-        """Take the suggestion that the page shows under a number, or else the highlighted one."""
-        if number is not None and not self.menu.point_at(number):
-            self._has_stray_digit = True  # as in woaini2024, where the other digits pick
-            return
+    def take_number(self, number: int, digit: str = "") -> None:
+        if 1 <= number <= len(page := self.menu.page()):
+            self.menu.highlight = page[number - 1]
+            self.take(digit)
+
+    def take(self, digit: str = "", mark: str = "") -> None:
+        """Take the highlighted suggestion. A digit picked it, or a mark follows it, or neither."""
         if (chosen := self.menu.chosen) is None:  # all were dropped
             self.keep_letters()
+        elif self.mending:
+            word = self.mending.word(chosen)
+            self.edit(lambda composition: composition.pin(word))
+            self._just_picked = True
+        elif chosen is self._as_typed:
+            self._restore(chosen.text)
+            if not mark:
+                self._run.restart("", 0)
         elif self.composition and not self._is_english(chosen):
-            self._show_keys(in_preedit=True)
-            if commit := self.composition.settle(self.composition.pick(chosen)):
-                self.field.commit(commit, None if self._has_stray_digit else self.predictor)
-            self._keys_changed()
-            self._just_picked = self.composing
+            self._settle(self.composition.pick(chosen), digit, mark)
         else:
             predictor = self.languages.english if self._guess else self.predictor
             self._accept(chosen, predictor)
@@ -195,6 +259,17 @@ class Session:
                 self.field.type(" ", predictor)
                 self.keys_saved += 1
                 self.supplied = " "
+
+    def offers_word(self) -> bool:
+        text = chosen.text if (chosen := self.menu.chosen) and not self.mending else ""
+        return len(text) in _WORD_LENGTHS and is_hanzi(text)
+
+    def take_character(self, index: int) -> None:
+        """One character of the highlighted word, for all of that word's keys."""
+        assert self.composition and self.menu.chosen
+        pick = self.composition.pick(self.menu.chosen)
+        reading = (pick.reading[index],) if pick.reading else ()
+        self._settle(Pick(pick.text[index], pick.keys, reading, False, (), pick.is_extra))
 
     def take_ghost(self, whole: bool) -> None:
         ghost = self.ghost
@@ -221,6 +296,10 @@ class Session:
     def switch(self) -> None:
         self.set_mode(self._pinyin_mode if self.mode is Mode.ENGLISH else Mode.ENGLISH)
 
+    def switch_width(self) -> None:
+        self._is_full_width = not self._is_full_width
+        self.notice = "Punctuation: ，。" if self._is_full_width else "Punctuation: ,."
+
     def set_mode(self, mode: Mode) -> None:
         self.keep_letters()
         self.mode = self.languages.effective(mode)
@@ -236,28 +315,95 @@ class Session:
 
     def _suggestions(self, k: int) -> list[Suggestion]:
         field = self.field
+        if self.mending:
+            return self.mending.rivals(k)
         if self.composing:
-            assert self.composition
-            return self._guess.ranked(k) if self._guess else self.composition.candidates(k)
+            return self._candidates(k)
         predictor = self.predictor
         if not self._may_predict() or (predictor.model.spaced and field.after[:1].isalnum()):
             return []  # only half of the word would be replaced
+        size = self.languages.settings.page_size
+        size = min(size, _WORDS) if predictor.model.spaced else size
         if self._guess:
-            return self._guess.ranked(_WORDS)
-        size = _WORDS if predictor.model.spaced else PAGE
+            return self._guess.ranked(size)
         return predict(predictor, field.before, size, field.document(predictor))
+
+    def _candidates(self, k: int) -> list[Suggestion]:
+        """With the keys as typed, where they may be an address."""
+        composition = self.composition
+        assert composition
+        found = self._guess.ranked(k) if self._guess else composition.candidates(k)
+        keys, head = composition.keys, "" if composition.picked else self._run.head(self.field.own)
+        rank = self._run.rank(head, keys, found[0].text) if head else None
+        if self.is_address:
+            found, rank = found[:1], 0
+        if rank is None:
+            return found
+        self._as_typed = typed = self._as_typed or Suggestion(head + keys, len(head + keys), 1.0)
+        return [*found[:rank], typed, *(each for each in found[rank:] if each.text != typed.text)]
+
+    def _compose(self) -> None:
+        chinese, field = self.languages.chinese, self.field
+        assert chinese
+        self.composition, self._pressed = chinese.compose(field.before, field.document(chinese)), ""
+
+    def _settle(self, pick: Pick, digit: str = "", mark: str = "") -> None:
+        composition, field = self.composition, self.field
+        assert composition
+        self._show_keys(in_preedit=True)
+        if not composition.picked:
+            self._pressed = composition.keys
+        self._pressed += digit
+        self.is_address = False
+        if commit := composition.settle(pick):
+            if self._pressed and (digit or mark):
+                self._run.add_letters(self._pressed, commit.text, field.own, mark)
+            field.commit(commit, self.predictor)
+        self._keys_changed()
+        self._just_picked = self.composing
+
+    def _retract_run(self) -> None:
+        """Take back the text that the run of keys gave, and drop the composition."""
+        if not self.is_address:
+            self.field.retract(self.field.own - self._run.start)
+        self._run.restart("", 0)
+        self.cancel()
+
+    def _restore(self, keys: str) -> None:
+        self._retract_run()
+        self.field.commit(Commit(keys), None)
+        self._run.restart(keys, self.field.own)
+
+    def _hold(self, keys: str) -> None:
+        """Put the run in the preedit, where more of the address can follow."""
+        if not self.is_address:
+            self._retract_run()
+            self._compose()
+            assert self.composition
+            self.composition.type(keys)
+            self.composing = self.is_address = True
 
     def _keys_changed(self) -> None:
         composition, field = self.composition, self.field
         if not (composition and composition.keys):
             return self.cancel()
         self._guess = None
-        if self.mode is Mode.AUTO and not composition.picked:
+        self.is_address = self.is_address and not composition.keys.isalpha()
+        if self.mode is Mode.AUTO and not (
+            composition.picked
+            or composition.pins
+            or not composition.keys.replace("'", "").isalpha()
+        ):
             chinese, english = self.languages.chinese, self.languages.english
             assert chinese
             before = field.before if self.composing else field.before[: -len(composition.keys)]
             self._guess = guess(chinese, english, before, composition, field.document(english))
-            self._show_keys(in_preedit=self._guess.is_pinyin)
+            head, keys = (
+                self._run.head(field.own - len(field.before) + len(before)),
+                composition.keys,
+            )
+            ends_address = not before.endswith(head) and self._run.rank(head, keys, keys) == 0
+            self._show_keys(in_preedit=self._guess.is_pinyin or ends_address)
         return self.refresh()
 
     def _show_keys(self, in_preedit: bool) -> None:

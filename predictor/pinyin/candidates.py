@@ -11,16 +11,16 @@ from ..text.filters import WordList, offensive
 from .cached import TermCache
 from .decoder import Column
 from .lexicon import Lexicon
-from .path import Path, Rival
+from .path import Path, Rival, Word
 from .script import Script
 from .spellings import Kind
-from .syllables import Reading
 
 
 class Candidate(NamedTuple):
     suggestion: Suggestion
     path: Path
     rival: Rival | None = None
+    is_extra: bool = False  # an emoji, a date or a numeral, which is never learned
 
 
 class Presenter:
@@ -33,7 +33,7 @@ class Presenter:
         context: str,
     ) -> None:
         self._before = context[-2:]  # an obscenity may be put together from two picks
-        self._lexicon, self._script, self._cache, self.blocked = lexicon, script, cache, blocked
+        self._lexicon, self.script, self._cache, self.blocked = lexicon, script, cache, blocked
         self._find_blocked = blocked.hanzi.search if blocked else None
         self._offensive = offensive().hanzi
 
@@ -48,24 +48,24 @@ class Presenter:
 
     def shown(self, text: str, path: Path, rival: Rival | None = None) -> str:
         """In the typist's script, converted along the decoder's cuts."""
-        if not self._script.region:
+        if not self.script.region:
             return text
-        steps, words = path.steps(), []
-        if rival:
-            steps = rival.path.steps() + [step for step in steps if len(step.text) > rival.length]
-        for step in steps:
-            assert step.previous
-            word = step.text[len(step.previous.text) :]
-            # Picking 麵 on its own says nothing about 面 in a sentence.
-            if self._cache and (len(word) > 1 or word == text) and (own := self._cache.form(word)):
-                words.append(own)
-            elif not step.reading:
-                words.append(self._script.word(word))
-            elif step.span.is_guess:
-                words.append(self._script.name(word))
-            else:
-                words.append(self._script.shown(word, self._lexicon))
-        return "".join(words)
+        return "".join([self._shown_word(step, text) for step in _steps(path, rival)])
+
+    def words(self, path: Path, rival: Rival | None, keys: int) -> list[Word]:
+        """Those of a sentence that covers so many keys."""
+        steps, words = _steps(path, rival), []
+        stops = [*(step.span.cuts[0] for step in steps[1:]), keys]
+        for step, stop in zip(steps, stops, strict=False):
+            text, cuts = step.last_word, step.span.cuts
+            reading = step.reading
+            if step.span.sounds and not reading:
+                reading = self._lexicon.reading(step.word_id, step.entry)
+            reading += ("",) * (len(text) - len(reading))
+            letters = zip(cuts, text if len(cuts) == len(text) else [text], strict=False)
+            shown = self._shown_word(step, path.text)
+            words.append(Word(cuts[0], stop, shown, text, reading, tuple(letters)))
+        return words
 
     def first_words(self, root: Path, column: Column, end: int) -> Iterator[Candidate]:
         """Those that the decoder scored in context, then all the rest by how common they are."""
@@ -73,14 +73,14 @@ class Presenter:
         scored.sort(key=attrgetter("score"), reverse=True)
         top = scored[0].score if scored else 0.0
         total = sum([10 ** (path.score - top) for path in scored]) or 1.0
-        prob, seen, has_variants = 1.0, set(), self._script.region
+        prob, seen, has_variants = 1.0, set(), self.script.region
         for path in chain(scored, self._unscored(root, column)):
             if (text := path.text) not in seen and self.allows(text, path):
                 seen.add(text)
                 prob = min(prob, 10 ** min(path.score - top, 0) / total)
                 yield Candidate(Suggestion(self.shown(text, path), end, prob), path)
                 for variant in (
-                    self._script.variants(text) if has_variants and len(text) == 1 else ()
+                    self.script.variants(text) if has_variants and len(text) == 1 else ()
                 ):
                     yield Candidate(Suggestion(variant, end, prob), path)
 
@@ -94,12 +94,18 @@ class Presenter:
                     if self.allows(text, path):
                         yield Candidate(Suggestion(text, end, 0.0), path)
 
-    def reading(self, candidate: Candidate) -> Reading:
-        """A syllable for each character, or an empty string for one of a Latin or mixed word."""
-        reading = self._reading(candidate.path)
-        if rival := candidate.rival:
-            return self._reading(rival.path) + reading[rival.length :]
-        return reading
+    def _shown_word(self, step: Path, sentence: str) -> str:
+        word = step.last_word
+        if step.span.pinned or not self.script.region:
+            return step.span.pinned or word
+        # Picking 麵 on its own says nothing about 面 in a sentence.
+        if self._cache and (len(word) > 1 or word == sentence) and (own := self._cache.form(word)):
+            return own
+        if not step.reading:
+            return self.script.word(word)
+        if step.span.is_guess:
+            return self.script.name(word)
+        return self.script.shown(word, self._lexicon)
 
     def _unscored(self, root: Path, column: Column) -> Iterator[Path]:
         """The commonest come first, because they are at hand: few people page past them."""
@@ -115,10 +121,9 @@ class Presenter:
             for cost, word_id, entry, span in ranked:
                 yield Path(-cost, text(word_id), "", "", word_id, root, span, entry=entry)
 
-    def _reading(self, last: Path) -> Reading:
-        reading: Reading = ()
-        for path in last.steps():
-            if path.span.sounds:
-                reading += path.reading or self._lexicon.reading(path.word_id, path.entry)
-            reading += ("",) * (len(path.text) - len(reading))
-        return reading
+
+def _steps(path: Path, rival: Rival | None) -> list[Path]:
+    steps = path.steps()
+    if rival:
+        return rival.path.steps() + [step for step in steps if len(step.text) > rival.length]
+    return steps

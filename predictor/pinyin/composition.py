@@ -1,7 +1,7 @@
 """One text field's pinyin in progress: the keys, the cursor in them, and the picks so far."""
 
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from ..errors import PredictorError
@@ -9,9 +9,12 @@ from ..suggestion import Suggestion
 from ..text.commit import CONTEXT, Commit
 from .candidates import Candidate
 from .page import Page
+from .path import Word
+from .sentence import Sentence
 from .syllables import Reading
 
 MAX_KEYS = 1_000  # keys past this many are kept as typed
+_RIVAL_KEYS = 48  # from a word's start; more than any word takes
 _SLIP_COST = 3.5  # about what the decoder charges for a slip, or a stray key
 
 
@@ -20,15 +23,24 @@ class Pick(NamedTuple):
     keys: str
     reading: Reading
     corrected: bool  # whether it was not the first candidate
+    mended: tuple[range, ...] = ()  # the pinned words in the text
+    is_extra: bool = False
 
 
 def commit_of(picks: Sequence[Pick], before: str) -> Commit:
+    starts = accumulate([len(pick.text) for pick in picks], initial=0)
     return Commit(
         "".join([pick.text for pick in picks]),
         before,
         picked=True,
         reading=sum((pick.reading for pick in picks), ()),
         corrected=any(pick.corrected for pick in picks),
+        mended=tuple(
+            range(start + word.start, start + word.stop)
+            for pick, start in zip(picks, starts, strict=False)
+            for word in pick.mended
+        ),
+        is_private=any(pick.is_extra for pick in picks),
     )
 
 
@@ -47,6 +59,7 @@ class Composition:
         self._context = context[-CONTEXT:]
         self._open_page, self._version, self._learn = open_page, version, learn
         self._picks: list[Pick] = []
+        self._pins: list[Word] = []  # in the order that they were made
         self._keys, self._cursor, self._sentences = "", 0, 2
         self._page: Page | None = None
         self._page_version: object = None
@@ -65,6 +78,10 @@ class Composition:
     @property
     def picked(self) -> str:
         return "".join([pick.text for pick in self._picks])
+
+    @property
+    def pins(self) -> Sequence[Word]:
+        return self._pins
 
     @property
     def preedit(self) -> str:
@@ -98,7 +115,17 @@ class Composition:
     def delete(self) -> None:
         self.edit(self._cursor, self._cursor + 1, "")
 
+    def delete_syllable(self) -> None:
+        """The one before the cursor. A Latin word or a pinned one counts as a syllable."""
+        if not self._cursor:
+            return self.backspace()
+        stop = len(self._keys[: self._cursor].rstrip("'"))
+        starts, _ = self._candidates(1)[0].path.syllable_starts()
+        return self.edit(max([0, *(at for at in starts if at < stop)]), self._cursor, "")
+
     def edit(self, start: int, stop: int, keys: str) -> None:
+        if self._pins:
+            self._move_pins(start, stop, len(keys))
         self._keys = self._keys[:start] + keys + self._keys[stop:]
         self._cursor, self._shown = start + len(keys), {}
         if not self._keys:
@@ -109,7 +136,11 @@ class Composition:
         self._cursor = min(max(self._cursor + offset, 0), len(self._keys))
 
     def undo(self) -> bool:
-        """Take back the last pick, if there is one."""
+        """Take back the last pin or pick, if there is one."""
+        if self._pins:
+            self._pins.pop()
+            self._restart(self._keys, self._cursor)
+            return True
         if not self._picks:
             return False
         keys = self._picks.pop().keys
@@ -117,7 +148,7 @@ class Composition:
         return True
 
     def clear(self) -> None:
-        self._picks = []
+        self._picks, self._pins = [], []
         self._restart("", 0)
 
     def candidates(self, k: int = 10, sentences: int = 2) -> list[Suggestion]:
@@ -145,19 +176,61 @@ class Composition:
         """What picking a candidate would mean. Nothing changes until it is given to `settle`."""
         assert self._page
         rest = self._keys[shown.replaces :].lstrip("'")
-        reading = self._page.presenter.reading(self._shown[shown.text])
-        corrected = shown.text != next(iter(self._shown))
-        return Pick(shown.text, self._keys[: len(self._keys) - len(rest)], reading, corrected)
+        _, path, rival, is_extra = self._shown[shown.text]
+        words = self._page.presenter.words(path, rival, shown.replaces)
+        ends = accumulate([len(word.text) for word in words])
+        mended = tuple(
+            range(end - len(word.text), end)
+            for word, end in zip(words, ends, strict=True)
+            if word.start in self._page.decoder.pins
+        )
+        return Pick(
+            shown.text,
+            self._keys[: len(self._keys) - len(rest)],
+            sum([word.reading for word in words], ()),
+            bool(mended) or shown.text != next(iter(self._shown)),
+            mended,
+            is_extra,
+        )
+
+    def sentence(self) -> Sentence:
+        """The best conversion of the keys, word by word."""
+        self._candidates(1)
+        assert self._page
+        return Sentence(self._page, self._page.decoder.last_column(), len(self._page.decoder.keys))
+
+    def words_at(self, word: Word, before: str) -> Iterator[Word]:
+        """All the words that start where this one does, given the sentence's text before it."""
+        page = self._open_page(self._context + self.picked + before)
+        page.decoder.set_keys(self._keys[word.start : min(word.start + _RIVAL_KEYS, MAX_KEYS)])
+        length = len(self._keys[word.start : word.stop].rstrip("'"))
+        return (found.moved(word.start) for found in page.first_words(length))
+
+    def pin(self, word: Word) -> None:
+        """Keep this word for its keys, and convert the others anew around it."""
+        self._move_pins(word.start, word.stop, word.stop - word.start)
+        self._pins.append(word)
+        self._restart(self._keys, len(self._keys))
 
     def settle(self, pick: Pick) -> Commit | None:
         """Like `select`, but it leaves the learning of the commit to the caller."""
         self._picks.append(pick)
+        self._move_pins(0, len(pick.keys), 0)
         self._restart(rest := self._keys[len(pick.keys) :], len(rest))
         if rest:
             return None
         commit, self._picks = commit_of(self._picks, self._context), []
         self._context = (self._context + commit.text)[-CONTEXT:]
         return commit
+
+    def _move_pins(self, start: int, stop: int, length: int) -> None:
+        """The keys from `start` to `stop` are replaced by so many, and lose their pins."""
+        self._pins = [
+            pin if pin.stop <= start else pin.moved(start + length - stop)
+            for pin in self._pins
+            if pin.stop <= start or stop <= pin.start
+        ]
+        self._pins = [pin for pin in self._pins if pin.stop <= MAX_KEYS]
 
     def _restart(self, keys: str, cursor: int) -> None:
         self._keys, self._cursor, self._page, self._shown = keys, cursor, None, {}
@@ -173,8 +246,7 @@ class Composition:
             page = self._page = self._open_page(self._context + self.picked)
             self._page_version = self._version()
         keys = self._keys
-        if page.decoder.keys != keys[:MAX_KEYS]:
-            page.decoder.set_keys(keys[:MAX_KEYS])
+        page.decoder.set_keys(keys[:MAX_KEYS], self._pins)
         candidates = page.candidates(k, self._sentences)
         if keys and not candidates:
             return [Candidate(Suggestion(keys, len(keys), 1.0), page.decoder.root)]
@@ -186,16 +258,18 @@ class Composition:
         return candidates
 
     def _split(self, keys: str) -> str:
-        """With a space where the first candidate starts a syllable, and with its slips mended.
+        """With a space where the first candidate starts a syllable, and with its slips and pins.
 
         Someone who moves the cursor back into the keys is shown them as they are.
         """
         if not keys:
             return ""
-        path = self._candidates(1)[0].path
-        starts, mended = path.syllable_starts()
+        starts, shown = self._candidates(1)[0].path.syllable_starts()
         cuts = [at for at in starts if 0 < at < len(keys) and "'" not in keys[at - 1 : at + 1]]
         if self._cursor < len(self._keys) or "'" in keys:
-            mended = {}
+            shown = {}
+        if pins := self._pins:
+            shown |= {pin.start: pin.text for pin in pins}
+            cuts = sorted({*cuts, *(at for pin in pins for at in pin[:2] if 0 < at < len(keys))})
         pieces = pairwise([0, *cuts, len(keys)])
-        return " ".join([mended.get(start) or keys[start:stop] for start, stop in pieces])
+        return " ".join([shown.get(start) or keys[start:stop] for start, stop in pieces])

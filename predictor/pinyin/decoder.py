@@ -13,7 +13,7 @@ from typing import NamedTuple
 from .context import recent_text
 from .features import Features
 from .lexicon import MAX_SYLLABLES
-from .path import NO_SPAN, Path, Rival, Span
+from .path import NO_SPAN, Path, Rival, Span, Word
 from .scoring import Scorer
 from .spellings import Speller
 from .splitting import START, Edge, Position, WordEdge, next_position
@@ -24,14 +24,15 @@ class Effort(NamedTuple):
     beam: int  # sentences kept at a position
     rescored: int  # proposals that get all their features
     margin: float  # how far below the best, in log10, either may be
-    ending: int = 3  # sentences that end in the same so many characters are recombined
+    ending: int = 7  # sentences that end in the same so many characters are recombined
 
 
 FULL_EFFORT = Effort(6, 12, 3.0)  # five times as much gains 0.3 points
 ABBREVIATED = Effort(9, 26, 2.5)  # initials fit so many words that more must be tried
 MID_SYLLABLE = Effort(2, 4, 1.5)  # the next key will overrule the result
 
-_RIVALS = 5
+_RIVALS = 6
+_RIVAL_ENDING = 2  # characters
 _OPEN_SPANS = 24  # fuzzy pairs multiply; this bounds them
 _FIRST_WORD_KEYS = 32
 _STRAY_KEY = Features(keys=-4.0)
@@ -81,9 +82,17 @@ class Decoder:
         self.keys = ""
         self.positions: list[Position] = [START]
         self.columns = {0: Column([self.root])}
+        self.pins: dict[int, Word] = {}  # by their start
         self._last: Column | None = None
 
-    def set_keys(self, keys: str) -> None:
+    def set_keys(self, keys: str, pins: Sequence[Word] = ()) -> None:
+        """A pinned word's keys are replaced by ones that spell nothing, so no word crosses them."""
+        if pins or self.pins:
+            for pin in pins:
+                keys = keys[: pin.start] + "#".ljust(pin.stop - pin.start, "'") + keys[pin.stop :]
+            self.pins = {pin.start: pin for pin in pins}
+        if keys == self.keys:
+            return
         same, positions = len(self.keys), self.positions
         while not keys.startswith(self.keys[:same]):
             self.columns.pop(same, None)
@@ -137,6 +146,8 @@ class Decoder:
                 self.column(start)
         if self.keys[end - 1] == "'":  # it only separates
             return columns[end - 1]
+        if pin := self.pins.get(end - 1):
+            return Column(_beam(self._pinned(pin), FULL_EFFORT))
         usual = ABBREVIATED if position.abbreviating else FULL_EFFORT
         effort = self.effort or (MID_SYLLABLE if position.mid_syllable else usual)
         spans, unlisted = self._spans(edges, position.mid_syllable)
@@ -184,6 +195,18 @@ class Decoder:
                     unlisted.append(Span((*cuts, start), (*earlier.sounds, sound), cost, None))
         return spans, unlisted
 
+    def _pinned(self, pin: Word) -> list[Path]:
+        """How well it follows each sentence so far decides between those."""
+        scorer, text, paths = self.scorer, pin.modelled, []
+        span = Span((pin.start,), (), 0.0, None, is_guess=True, pinned=pin.text)
+        for path in self.columns[pin.start].beam:
+            features = Features(
+                word=scorer.context_gain(path, scorer.term(text)),
+                characters=scorer.character_gain(path, text),
+            )
+            paths.append(scorer.extend(path, span, text, pin.reading, features))
+        return paths
+
     def _kept(self, start: int, end: int) -> list[Path]:
         """Keys that spell nothing stay as typed."""
         keys, span = self.keys[start:end], Span((start,), (), 0.0, None, is_guess=True)
@@ -203,6 +226,7 @@ def _beam(paths: list[Path], effort: Effort) -> list[Path]:
     """The best paths. The probabilities of two cuts of one text add up.
 
     Paths with the same last few characters are recombined: the worse becomes the better's rival.
+    So does one that the beam has no room for, if it ends at all like one that stays.
     """
     paths.sort(key=_SCORE, reverse=True)
     by_text: dict[str, Path] = {}
@@ -214,14 +238,16 @@ def _beam(paths: list[Path], effort: Effort) -> list[Path]:
         paths = sorted(by_text.values(), key=_SCORE, reverse=True)
     floor = paths[0].score - effort.margin
     by_ending: dict[str, Path] = {}
+    by_short_ending: dict[str, Path] = {}
     for path in paths:
-        if path.score < floor or len(by_ending) == effort.beam:
+        if path.score < floor:
             break
         assert path.previous is not None
-        better = by_ending.setdefault(path.text[-effort.ending :], path)
-        if better is path:
-            path.rivals = path.previous.rivals
-        else:
+        ending = path.text[-effort.ending :]
+        if len(by_ending) < effort.beam and ending not in by_ending:
+            by_ending[ending], path.rivals = path, path.previous.rivals
+            by_short_ending.setdefault(ending[-_RIVAL_ENDING:], path)
+        elif better := by_ending.get(ending) or by_short_ending.get(ending[-_RIVAL_ENDING:]):
             rival = Rival(better.score - path.score, path, len(better.text))
             better.rivals = tuple(sorted((*better.rivals, rival), key=itemgetter(0))[:_RIVALS])
     return [*by_ending.values()]

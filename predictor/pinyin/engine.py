@@ -9,6 +9,7 @@ from .cached import CacheSource, TermCache
 from .candidates import Presenter
 from .decoder import CandidateSource, Decoder, FindWords, Sources
 from .extra_model import ExtraModelSource
+from .extras import Extras
 from .features import Features
 from .latin import LatinSource
 from .models import PinyinModels
@@ -28,7 +29,8 @@ class Engine:
         characters, extras = models.characters()
         self._scorer = scorer = Scorer(lexicon, characters, weights)
         self.speller = Speller(lexicon.syllables, lexicon.rare_syllables, settings.fuzzy, scheme)
-        self._extras = [ExtraModelSource(scorer, *weighted) for weighted in extras]
+        self._extras = Extras(settings)
+        self._models = [ExtraModelSource(scorer, *weighted) for weighted in extras]
         self._names = NameSource(scorer)
         self._slips = None if scheme else SlipSource(scorer, self.speller)
 
@@ -40,7 +42,7 @@ class Engine:
         if self._slips:
             finders.append(self._slips.find)
             sources.append(self._slips.extend)
-        sources += [partial(extra.extend, context) for extra in self._extras]
+        sources += [partial(model.extend, context) for model in self._models]
         if cache:  # last, as a pick counts against the best of all the others
             sources.append(CacheSource(scorer, cache).extend)
 
@@ -55,4 +57,4 @@ class Engine:
             scorer, self.speller, context, Sources(sources, finders, bool(cache), veto)
         )
         presenter = Presenter(scorer.lexicon, self._script, cache, blocked, context)
-        return Page(decoder, presenter, cache)
+        return Page(decoder, presenter, cache, self._extras)

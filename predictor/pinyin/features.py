@@ -30,10 +30,12 @@ class Features(NamedTuple):
     frequency: float = 0  # in the word lists
     unigram: float = 0  # in the word model, with no context
     rarity: float = 0  # how far that is below one in a million
+    first_character: float = 0  # that character's probability, with no context
     words: float = 0  # 1
     unknown: float = 0  # how many of its characters the character model lacks
 
     ending: float = 0  # the probability that a clause ends after the last word
+    character_ending: float = 0  # and after the last characters, in the character model
 
     latin: float = 0  # its probability as a Latin word here
     latin_words: float = 0  # 1

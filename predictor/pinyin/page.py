@@ -1,6 +1,8 @@
 """The candidates for some keys, in the order of the page: whole sentences, then first words."""
 
 from collections.abc import Iterator
+from heapq import merge
+from itertools import chain, count
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -8,9 +10,11 @@ from ..suggestion import Suggestion
 from .cached import TermCache
 from .candidates import Candidate, Presenter
 from .decoder import Column, Decoder
-from .path import Path, Rival
+from .extras import Extras, Places
+from .path import Path, Rival, Word
 
-_LATIN_PLACE = 6
+_VERSIONS = 12
+_OTHER_LENGTH_RANKS = 3  # a word's own length gets so many places for each of another length
 _SECOND_SENTENCE_ODDS = 0.03  # below this, the place is better spent on a word
 
 
@@ -23,9 +27,11 @@ class _Stream(NamedTuple):
 
 
 class Page:
-    def __init__(self, decoder: Decoder, presenter: Presenter, cache: TermCache | None) -> None:
+    def __init__(
+        self, decoder: Decoder, presenter: Presenter, cache: TermCache | None, extras: Extras
+    ) -> None:
         self.decoder, self.presenter, self._cache = decoder, presenter, cache
-        self._scorer = decoder.scorer
+        self._scorer, self._extras = decoder.scorer, extras
         self._streams: dict[int, _Stream] = {}
 
     def candidates(self, k: int, sentences: int) -> list[Candidate]:
@@ -33,35 +39,78 @@ class Page:
         if k <= 0 or not decoder.keys:
             return []
         last = decoder.last_column()
-        shortcuts, latin = self._shortcuts(), self._latin(last)
-        size = max(k, _LATIN_PLACE if latin else 0) + len(shortcuts)  # each may move another text
+        shortcuts = self._cache.shortcuts(decoder.keys) if self._cache else {}
+        latin, place = self._latin(last), self._extras.place
+        latin_place = self._extras.latin_place
+        size = max(k, latin_place if latin else 0) + len(shortcuts)  # each may move another text
+        ranked = self._ranked(last, size, sentences)
+        if numerals := self._extras.for_keys(decoder.keys):
+            ranked = []
+            self._insert(ranked, numerals, decoder.root, is_extra=True)
+        elif k >= place:
+            keys = len(decoder.keys)
+            whole = [
+                c for c in ranked[: place - 1] if c.suggestion.replaces == keys and not c.rival
+            ]
+            if extras := self._extras.for_words([candidate.path.text for candidate in whole]):
+                self._insert(ranked, extras, decoder.root, is_extra=True)
+        if latin and latin.text not in [c.suggestion.text for c in ranked[:latin_place]]:
+            self._insert(ranked, {latin.text: latin_place}, latin)
+        if shortcuts:
+            self._insert(ranked, shortcuts, decoder.root)
+        return ranked[:k]
+
+    def versions(self, column: Column) -> list[Candidate]:
+        """The likeliest sentences that end in a column."""
+        return self._whole(column, _VERSIONS)
+
+    def first_words(self, length: int) -> Iterator[Word]:
+        """All of them, with those of so many keys the most often."""
+        decoder, presenter = self.decoder, self.presenter
+        columns = [(len(decoder.keys), decoder.last_column()), *decoder.first_word_columns()]
+
+        def ranked(end: int, column: Column) -> Iterator[tuple[int, Candidate]]:
+            step = 1 if end == length else _OTHER_LENGTH_RANKS
+            words = presenter.first_words(decoder.root, column, end)
+            return zip(
+                count(step, step),
+                chain(words, presenter.rare_characters(decoder.root, column, end)),
+                strict=False,
+            )
+
+        for _, (shown, path, *_) in merge(*[ranked(*each) for each in columns], key=itemgetter(0)):
+            yield presenter.words(path, None, shown.replaces)[0]._replace(text=shown.text)
+
+    def _ranked(self, last: Column, size: int, sentences: int) -> list[Candidate]:
         page = {c.suggestion.text: c for c in self._whole(last, sentences)}
         if guess := self._first_guess(last):
             page.setdefault(guess.suggestion.text, guess)
-        end, columns = len(decoder.keys), []
+        end, columns = len(self.decoder.keys), []
         if not (last.first_spans and self._fill(page, size, end, last)):
-            columns = decoder.first_word_columns()
+            columns = self.decoder.first_word_columns()
             if any(span.sounds[0].is_rare for span in last.first_spans):  # biang is not bi + ang
                 self._add_rare(page, end, last)
         if not any(self._fill(page, size, *column) for column in columns) and len(page) < size:
             for column in [(end, last), *columns]:
                 self._add_rare(page, *column)
-        ranked = [candidate for text, candidate in page.items() if text not in shortcuts]
-        if latin and latin.text not in [*page][:_LATIN_PLACE]:
-            ranked = [candidate for candidate in ranked if candidate.suggestion.text != latin.text]
-            self._insert(ranked, _LATIN_PLACE, latin.text, latin)
-        for phrase, position in shortcuts.items():
-            self._insert(ranked, position, phrase, decoder.root)
-        return ranked[:k]
+        return [*page.values()]
 
     def _add_rare(self, page: dict[str, Candidate], end: int, column: Column) -> None:
         for rare in self.presenter.rare_characters(self.decoder.root, column, end):
             page.setdefault(rare.suggestion.text, rare)
 
-    def _insert(self, ranked: list[Candidate], position: int, text: str, path: Path) -> None:
-        before = ranked[: position - 1]
-        prob = before[-1].suggestion.prob if before else 1.0
-        ranked.insert(len(before), Candidate(Suggestion(text, len(self.decoder.keys), prob), path))
+    def _insert(
+        self, ranked: list[Candidate], places: Places, path: Path, is_extra: bool = False
+    ) -> None:
+        """Each text covers all the keys."""
+        ranked[:] = [candidate for candidate in ranked if candidate.suggestion.text not in places]
+        for text, place in places.items():
+            text = self.presenter.script.word(text) if is_extra else text
+            if not (self.presenter.blocked and self.presenter.blocked.within(text)):
+                before = ranked[: place - 1]
+                prob = before[-1].suggestion.prob if before else 1.0
+                shown = Suggestion(text, len(self.decoder.keys), prob)
+                ranked.insert(len(before), Candidate(shown, path, None, is_extra))
 
     def _latin(self, column: Column) -> Path | None:
         """A common English word stays on the first page, even if it is good pinyin: women."""
@@ -74,11 +123,6 @@ class Page:
             return None
         text = self.presenter.shown(first.text, first)
         return Candidate(Suggestion(text, rest[0].span.cuts[0], 1.0), first)
-
-    def _shortcuts(self) -> dict[str, int]:
-        """Each text that the keys expand to, and its position on the page."""
-        found = self._cache.shortcuts(self.decoder.keys) if self._cache else {}
-        return {text: at for text, at in found.items() if not self.presenter.blocked.within(text)}
 
     def _whole(self, column: Column, sentences: int) -> list[Candidate]:
         """What covers all the keys. Of sentences pieced together, only the best few."""

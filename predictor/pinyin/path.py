@@ -20,9 +20,34 @@ class Span(NamedTuple):
     slip: float = 0.0  # the cost of one in the keys, which then have a single cut
     is_guess: bool = False  # whether the word is no homophone of what was typed, or is made up
     is_common_latin: bool = False
+    pinned: str = ""  # the text as it is shown, if the user chose it
 
 
 NO_SPAN = Span((), (), 0.0, None)
+
+
+class Word(NamedTuple):
+    """A piece of a conversion, as the typist sees it."""
+
+    start: int  # in the keys
+    stop: int
+    text: str
+    modelled: str  # the text in Simplified characters
+    reading: Reading  # with "" for each character that has no syllable
+    letters: tuple[tuple[int, str], ...] = ()  # each character, after where its keys start
+
+    @classmethod
+    def joined(cls, words: "list[Word]") -> "Word":
+        return cls(
+            words[0].start,
+            words[-1].stop,
+            "".join([word.text for word in words]),
+            "".join([word.modelled for word in words]),
+            sum([word.reading for word in words], ()),
+        )
+
+    def moved(self, offset: int) -> "Word":
+        return self._replace(start=self.start + offset, stop=self.stop + offset, letters=())
 
 
 class Rival(NamedTuple):
@@ -48,6 +73,11 @@ class Path:
     reading: Reading = ()  # of a word that is not the lexicon's
     rivals: tuple[Rival, ...] = ()  # worse sentences that no later word can make better
 
+    @property
+    def last_word(self) -> str:
+        assert self.previous
+        return self.text[len(self.previous.text) :]
+
     def steps(self) -> list["Path"]:
         """The path after each of its words."""
         steps, path = [], self
@@ -64,7 +94,7 @@ class Path:
         mended, before = {}, NO_SPAN
         for step in self.steps():
             span = step.span
-            if span.sounds or before.sounds:
+            if span.sounds or before.sounds or span.pinned or before.pinned:
                 starts += span.cuts
             if span.slip:
                 mended[span.cuts[0]] = " ".join([sound.spelled[:-1] for sound in span.sounds])

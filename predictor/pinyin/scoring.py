@@ -21,6 +21,7 @@ _TOPIC_WORDS = 8
 _HALF_BITS = TOPIC_BITS / 2  # two unrelated words differ in so many
 _FIRST_OWN_FEATURE = Features._fields.index("spelling")
 _RARE = -6.0
+_MID_CLAUSE = 0.02  # people also stop in mid-clause; this gains 0.4 points there, and costs none
 _PER_CONTEXT = 6  # successors taken from each context
 
 
@@ -28,7 +29,7 @@ _PER_CONTEXT = 6  # successors taken from each context
 # character; the features that need no context, and their weighted sum; its topic vector; and its
 # rows of the class affinities as the first of a pair, and columns as the second. A plain tuple,
 # like `Homophone`.
-Word = tuple[
+WordFacts = tuple[
     str, str, tuple[tuple[int, str], ...], tuple[float, ...], float, int, tuple[int, ...], bytes
 ]
 
@@ -59,6 +60,7 @@ class Scorer:
         self.lexicon, self.words, self.characters = lexicon, lexicon.words, characters
         self.weights = weights
         self.keeps_features = False  # only fitting needs them once they are summed
+        self._marks = [*map(characters.vocabulary.id, "，。？")]
         self._affinity_step = COST_STEP / lexicon.clusterings
         self._affinity_at = lexicon.affinities.__getitem__
         self._word = lru_cache(1 << 13)(self._look_up_word)
@@ -75,12 +77,19 @@ class Scorer:
     def score(self, features: Sequence[float]) -> float:
         return sum(map(mul, self.weights, features))  # type: ignore[no-any-return]
 
-    def ending(self, path: Path) -> float:
-        """The feature of that name."""
-        return -COST_STEP * self.lexicon.endings[path.word_id]  # type: ignore[no-any-return]
+    def endings(self, path: Path) -> tuple[float, float]:
+        """The features `ending` and `character_ending`."""
+        logprob, (comma, stop, question) = (
+            self.characters.state(path.character_key).logprob,
+            self._marks,
+        )
+        prob = 10 ** logprob(comma) + 10 ** logprob(stop) + 10 ** logprob(question)
+        return -COST_STEP * self.lexicon.endings[path.word_id], math.log10(prob + _MID_CLAUSE)
 
     def final_score(self, path: Path) -> float:
-        return path.score + self.weights.ending * self.ending(path)
+        by_word, by_characters = self.endings(path)
+        weights = self.weights
+        return path.score + weights.ending * by_word + weights.character_ending * by_characters
 
     def extend(
         self, path: Path, span: Span, text: str, reading: Reading, features: Features
@@ -238,7 +247,7 @@ class Scorer:
         reading = lexicon.reading(first, first_entry) + lexicon.reading(second, entry)
         return lexicon.misreads(text, reading)
 
-    def _look_up_word(self, word_id: int) -> Word:
+    def _look_up_word(self, word_id: int) -> WordFacts:
         lexicon, width = self.lexicon, 2 * self.lexicon.clusterings
         text = self.words.vocabulary.text(word_id) if word_id >= FIRST_TEXT_ID else ""
         ids = [*map(self.characters.vocabulary.id, text)]
@@ -246,7 +255,8 @@ class Scorer:
         frequency = -SPELLING_STEP * lexicon.frequencies[word_id]
         unigram = -self.words.unigrams.costs[word_id]
         classes = bytes(lexicon.classes[width * word_id : width * (word_id + 1)])
-        features = (spelling, frequency, unigram, max(0, _RARE - unigram), 1, ids.count(UNK_ID))
+        rarity, first = max(0, _RARE - unigram), -self.characters.unigrams.costs[[*ids, UNK_ID][0]]
+        features = (spelling, frequency, unigram, rarity, first, 1, ids.count(UNK_ID))
         return (
             text,
             code(word_id),

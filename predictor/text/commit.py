@@ -14,3 +14,5 @@ class Commit:
     # If it was converted from pinyin: each character's syllable, or "" for a key that was kept.
     reading: tuple[str, ...] | None = None
     corrected: bool = False  # whether the user preferred it to the first candidate
+    mended: tuple[range, ...] = ()  # the words of it that the user chose within a sentence
+    is_private: bool = False  # such as an amount in hanzi; nothing of it is learned

@@ -24,6 +24,7 @@ from .facts import (
 )
 
 _NAME_LENGTH = 4  # an unknown name falls apart into single characters, up to this many
+_NEIGHBOURS = 2  # characters
 _WORD_CONTEXT = 200  # characters that hold the two tokens before a word
 
 
@@ -79,12 +80,27 @@ class FactCounter:
         forms = [Fact(FORM, text, commit.text)] if self._pinyin.script.region else []
         return [reading_fact(PICK, text, reading), *forms]
 
+    def mending_facts(self, commit: Commit) -> list[Fact]:
+        """A mended word counts as picked, and as written again between its neighbours."""
+        facts: list[Fact] = []
+        for word in commit.mended:
+            around = range(max(0, word.start - _NEIGHBOURS), word.stop + _NEIGHBOURS)
+            facts += self.hanzi_facts(_part(commit, around))
+            if len(word) < len(commit.text):  # else the commit is that pick itself
+                facts += self.pick_facts(_part(commit, word))
+        return facts
+
     def _tokens(self, line: str) -> list[str]:
         model = self._words[0]
         tokens = units.split(units.normalise(line, model.unit), model.unit)
         if model.unit == "word":  # neither a sentence's capital nor shouting belongs to a word
             tokens = [*model.folded(tokens, shouted=True)]
         return [".", *(MASK if MASK in t or find_unspaced(t) else t for t in tokens)]
+
+
+def _part(commit: Commit, span: range) -> Commit:
+    reading = (commit.reading or ())[span.start : span.stop]
+    return Commit(commit.text[span.start : span.stop], reading=reading)
 
 
 def _typed_reading(commit: Commit, text: str) -> Reading:

@@ -42,7 +42,7 @@ class Journal:
         masked = without_secrets(text)
         self._mask(text, masked, start, end)
         masked = without_foreign_words(masked[:end], start - commit.own)
-        if commit.reading is not None and is_garbled(text, start, end):
+        if commit.is_private or (commit.reading is not None and is_garbled(text, start, end)):
             masked = masked[:start] + MASK * len(commit.text)
         safe = replace(commit, text=masked[start:], before=masked[:start])
         if self._entries and self._entries[-1].masked.picked:
@@ -57,11 +57,11 @@ class Journal:
             text = before + _rest_of_line(after)
             self._mask(text, without_secrets(text), cursor, cursor)
 
-    def deleted(self, old: str, new: str) -> bool:
+    def deleted(self, old: str, new: str, even_kept: bool = False) -> bool:
         """Take back the commits that an edit removed. Gives whether there were any."""
         remaining = {entry for entry, _ in self._located(new, len(new))}
         located = self._located(old[-CONTEXT:], CONTEXT)
-        gone = [entry for entry, _ in located if entry not in remaining and not entry.kept]
+        gone = [e for e, _ in located if e not in remaining and (even_kept or not e.kept)]
         for entry in gone:
             self._take_back(entry)
             self._entries.remove(entry)

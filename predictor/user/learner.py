@@ -60,6 +60,8 @@ class Learner:
             stored[fact], held[fact] = stored.get(fact, 0) + uses, -uses
         if (picks := self._counter.pick_facts(commit)) and self._counts_as_pick(commit, picks[0]):
             stored |= dict.fromkeys(picks, 1)
+        for fact, times in Counter(self._counter.mending_facts(commit)).items():
+            stored[fact] = stored.get(fact, 0) + times
         self._history.learn(stored, held)
         return Receipt(self._history, stored, held, self._forgotten, revived)
 

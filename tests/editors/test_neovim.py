@@ -183,7 +183,7 @@ def test_it_follows_you_between_buffers_and_stays_out_of_code(tmp_path):
         for opening in (":enew!", ":write b.txt", ":edit!", ":edit! c.md", ":buffer! b.txt"):
             assert nvim.finish(f"{opening}<CR>inihao.") == "你好。"
         nvim.press(":enew<CR>inihao <Esc>:let first = bufnr()<CR>:enew<CR>ixiexie <Esc>")
-        assert nvim.finish(":execute 'buffer' first<CR>Ashijie ") == "你好世界"
+        assert nvim.finish(":execute 'buffer' first<CR>Apengyou ") == "你好朋友"
         assert nvim.lua("return #vim.lsp.get_clients()") == 1
         assert nvim.finish(":enew!<CR>i<Esc>:edit d.py<CR>inihao.") == "nihao."
 

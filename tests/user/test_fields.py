@@ -47,8 +47,8 @@ def test_pinyin_among_digits_or_symbols_is_taken_back(zh, store, keys):
 
 
 def test_pinyin_is_not_learned_if_a_digit_in_it_picked_nothing(zh, store):
-    box = TextBox(zh).type("zhimakaimen0").pick("芝麻").type(" ,xiexie ")
-    assert box.text == "芝麻开门，谢谢"
+    box = TextBox(zh).type("zhimakaimen0,xiexie ")
+    assert box.text == "芝麻开门0，谢谢"
     assert stored(zh, store, "芝麻", "谢谢") == ["谢谢"]
 
 

@@ -49,6 +49,8 @@ class Completer:
         self._follow(offset)
         keys = self._keys_at(offset) if mode is not Mode.ENGLISH else ""
         if not keys or not (chinese := languages.chinese):
+            if languages.settings.predictions is False:
+                return []
             predictor = languages.after(field.before, mode)
             found = predict(predictor, field.before, k, field.document(predictor))
             return [self._offer(offset, s, predictor) for s in found if not s.text.isspace()]
@@ -75,7 +77,8 @@ class Completer:
             if not (first := self.offers(offset, mode, 1)) or first[0].pick:
                 return None
             predictor = first[0].predictor
-        if predictor.model.spaced and field.after[:1].isalnum():
+        is_in_word = predictor.model.spaced and field.after[:1].isalnum()
+        if is_in_word or languages.settings.predictions is False:
             return None
         ghost = predictor.ghost(field.before, field.document(predictor))
         return self._offer(offset, ghost, predictor) if ghost else None

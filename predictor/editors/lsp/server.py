@@ -12,10 +12,11 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from ...errors import PredictorError
 from ...files.printable import printable
+from ...input.captions import captions
 from ...input.context import InputContext
 from ...input.languages import Languages, Mode
-from ...input.menu import PAGE
 from ...predictor import Predictor
+from ...settings import Settings
 from ...text.edits import difference
 from .completion import Completer, Offer, spelling_keys
 from .connection import Connection, Handler, Json
@@ -26,6 +27,7 @@ Loader = Callable[[Callable[[PredictorError], None]], list[Predictor]]
 _KEY = "predictor/key"
 _INVOKED = types.CompletionTriggerKind.Invoked
 _LONG_LIST = 1_000  # reaches the rarest character of any syllable
+_CAPTION = 24  # characters
 _LISTS_KEPT = 16  # an editor may accept from a list that is a few keys old
 
 
@@ -84,7 +86,9 @@ class Server:
             case {"capabilities": {"general": {"positionEncodings": [*offered]}}}:
                 self._encoding = next((e for e in offered if e in [*ENCODINGS]), "utf-16")
         self._predictors = self._load(lambda error: self._connection.show(str(error)))
-        keys = ""
+        keys, settings = "", self._predictors[0].settings if self._predictors else Settings()
+        # Editors have uses of their own for the default switch keys.
+        chosen = {*settings.switch_keys, *settings.paging_keys}.difference(Settings.switch_keys)
         try:
             keys = spelling_keys(Languages(self._predictors)) if self._predictors else ""
             match params:
@@ -101,6 +105,7 @@ class Server:
             "completionProvider": {"triggerCharacters": [*keys]},
             "inlineCompletionProvider": True,
             "executeCommandProvider": {"commands": [*Command]},
+            "experimental": {"predictorKeys": sorted(key for key in chosen if len(key) > 1)},
         }
         return {"capabilities": capabilities, "serverInfo": {"name": "predictor"}}
 
@@ -169,7 +174,11 @@ class Server:
             "commit": update.commit,
             "preedit": printable(update.preedit),
             "preeditCursor": update.preedit_cursor,
-            "candidates": [printable(candidate.text) for candidate in update.candidates],
+            "candidates": [*map(printable, captions(update.candidates, _CAPTION))],
+            "labels": update.labels,
+            "marks": [
+                {"start": word.start, "end": word.stop, "kind": kind} for kind, word in update.marks
+            ],
             "highlight": update.highlight,
             "ghost": update.ghost or "",
             "mode": update.mode,
@@ -181,7 +190,11 @@ class Server:
         params = self._connection.parse(raw, types.CompletionParams)
         buffer, place = asked = self._place(params)
         by_hand = params.context and params.context.trigger_kind == _INVOKED
-        k = _LONG_LIST if by_hand and asked == self._last_asked else PAGE
+        k = (
+            _LONG_LIST
+            if by_hand and asked == self._last_asked
+            else self._predictors[0].settings.page_size
+        )
         offers = buffer.completer.offers(place.offset, self._served_mode, k)
         serial, self._last_asked = self._remember(buffer, offers), asked
         items = [

@@ -20,7 +20,7 @@ from prompt_toolkit.layout.utils import explode_text_fragments
 from .cells import cells
 
 _LABEL = 3  # cells before the first candidate, which lines up with the first letter
-_WIDEST = 60  # nine characters fit; a wider bar would seldom have room to start at the cursor
+_WIDEST = 100  # a long sentence and its rivals fit
 
 
 class Inline(NamedTuple):

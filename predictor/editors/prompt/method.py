@@ -14,16 +14,16 @@ from prompt_toolkit.layout import ConditionalContainer, Float
 
 from ...files.printable import printable, without_surrogates
 from ...input.context import InputContext, Update
-from ...input.keymap import COMPOSING, DIRECT
 from ...input.languages import Mode
 from ...predictor import Predictor
 from ...suggestion import Suggestion
 from .display import Bar, Inline, InlineProcessor
-from .row import Row
+from .row import Row, marked
 
 _NAMES = {key.value: key.value for key in Keys} | {v: k for k, v in KEY_ALIASES.items()}
 _PICKED = "underline class:predictor.picked"
 _KEYS = "#0087d7 underline class:predictor.keys"
+_MARKS = {"doubtful": "#d75f00 class:predictor.doubtful", "focus": "reverse class:predictor.focus"}
 _GHOST = "#8a8a8a class:predictor.ghost"
 
 
@@ -114,6 +114,8 @@ class InputMethod:
             return Inline([(_GHOST, update.ghost or "")], 0)
         preedit, picked = printable(update.preedit), update.picked
         fragments: StyleAndTextTuples = [(_PICKED, preedit[:picked]), (_KEYS, preedit[picked:])]
+        if update.focus:
+            fragments = marked(preedit, _PICKED, [(_MARKS[kind], at) for kind, at in update.marks])
         return Inline(fragments, update.preedit_cursor)
 
     def bar(self, width: int) -> StyleAndTextTuples:
@@ -132,7 +134,7 @@ class InputMethod:
         return Float(bar, left=0, right=0, height=1, ycursor=True, transparent=True)
 
     def _bindings(self) -> KeyBindings:
-        keys, active = KeyBindings(), self.active
+        keys, active, keymap = KeyBindings(), self.active, self.context.keymap
         composing = active & Condition(lambda: bool(self.composing))
 
         def add(sequence: list[str], name: str, when: Filter, eager: bool) -> None:
@@ -152,16 +154,18 @@ class InputMethod:
         @keys.add("escape", filter=composing, eager=True)
         def _(event: KeyPressEvent) -> None:
             waiting = event.key_processor.input_queue
-            if not (waiting and f"m-{waiting[0].key}" in COMPOSING):  # Alt-1 picks, as 1 does
+            if not (
+                waiting and f"m-{waiting[0].key}" in keymap.composing
+            ):  # Alt-1 picks, as 1 does
                 self.press("escape")
 
         keys.add(Keys.BracketedPaste, filter=active)(lambda event: self.paste(event.data))
         for key, name in _NAMES.items():
-            if name in DIRECT:
+            if name in keymap.direct:
                 add([key], name, active, eager=True)
-            elif name != "escape" and (name in COMPOSING or name.startswith(("c-", "s-"))):
+            elif name != "escape" and (name in keymap.composing or name.startswith(("c-", "s-"))):
                 add([key], name, composing, eager=True)
-        for name in DIRECT:
+        for name in keymap.direct:
             if name.startswith("m-"):  # in Vi mode, Esc and then a digit or an f is a command
                 add(["escape", name[2:]], name, active & filters.emacs_mode, eager=False)
         return keys

@@ -1,0 +1,100 @@
+"""The best conversion word by word: which words are doubtful, and what else they might be.
+
+A word's doubt is the share of the probability that falls on sentences which differ from it there.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import groupby
+
+from .decoder import Column
+from .page import Page
+from .path import Word
+
+_DOUBTFUL = 0.25  # the least doubt that is marked; about half of such words are wrong
+
+
+class Sentence:
+    """It is worked out on first use, and later keys do not change it."""
+
+    def __init__(self, page: Page, column: Column, keys: int) -> None:
+        self._page, self._column, self._keys = page, column, keys
+
+    @property
+    def words(self) -> list[Word]:
+        return self._versions[0][1] if self._versions else []
+
+    @property
+    def text(self) -> str:
+        return "".join([word.text for word in self.words])
+
+    def place(self, index: int) -> range:
+        """Where a word stands in the sentence's text."""
+        start = sum([len(word.text) for word in self.words[:index]])
+        return range(start, start + len(self.words[index].text))
+
+    def doubtful(self) -> list[range]:
+        return [self.place(at) for at, doubt in enumerate(self._doubts) if doubt >= _DOUBTFUL]
+
+    def by_doubt(self) -> list[int]:
+        """The words' indexes, the most doubtful first.
+
+        A word loses the doubt of those rivals that an earlier word's page has shown.
+        """
+        unseen, order = dict(self._stretches), []
+        while unseen:
+            doubts = [
+                sum([prob for stretch, prob in unseen.items() if _overlap(stretch, word)])
+                for word in self.words
+            ]
+            order.append(worst := doubts.index(max(doubts)))
+            unseen = {s: prob for s, prob in unseen.items() if not _overlap(s, self.words[worst])}
+        rest = [at for at in range(len(self.words)) if at not in order]
+        return order + sorted(rest, key=lambda at: len(self.words[at].text))
+
+    def rivals(self, index: int) -> list[tuple[Word, float]]:
+        """The word itself, and what other likely sentences have in its place."""
+        word = self.words[index]
+        others = [(s, prob) for s, prob in self._stretches.items() if _overlap(s, word)]
+        return [(word, 1 - self._doubts[index]), *sorted(others, key=lambda other: -other[1])]
+
+    @cached_property
+    def _versions(self) -> list[tuple[float, list[Word]]]:
+        words_of = self._page.presenter.words
+        return [
+            (version.suggestion.prob, words_of(version.path, version.rival, self._keys))
+            for version in self._page.versions(self._column)
+        ]
+
+    @cached_property
+    def _doubts(self) -> list[float]:
+        others = [(prob, _letters(words)) for prob, words in self._versions[1:]]
+        return [
+            sum([prob for prob, letters in others if not letters.issuperset(word.letters)])
+            for word in self.words
+        ]
+
+    @cached_property
+    def _stretches(self) -> dict[Word, float]:
+        """Each run of words by which another sentence differs, and its probability."""
+        found: defaultdict[Word, float] = defaultdict(float)
+        letters = _letters(self.words)
+        for prob, words in self._versions[1:]:
+            for stretch in _differing(words, letters):
+                found[stretch] += prob
+        return found
+
+
+def _letters(words: list[Word]) -> set[tuple[int, str]]:
+    return {letter for word in words for letter in word.letters}
+
+
+def _differing(words: list[Word], letters: set[tuple[int, str]]) -> Iterator[Word]:
+    for is_same, run in groupby(words, lambda word: letters.issuperset(word.letters)):
+        if not is_same:
+            yield Word.joined([*run])
+
+
+def _overlap(one: Word, other: Word) -> bool:
+    return one.start < other.stop and other.start < one.stop
