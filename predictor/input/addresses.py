@@ -7,6 +7,7 @@ remembers them. When they turn out to be an address, the text that they gave is 
 import re
 from string import ascii_letters, digits
 
+from ..pinyin.composition import Composition
 from ..pinyin.extras import NUMBER
 
 # Without those that are also syllables, such as `de` and `me`.
@@ -25,7 +26,6 @@ _opens_identifier = re.compile(r"(?:[a-zA-Z][0-9]*[_\\]|^[~.]*/[\w.]+/)\Z").sear
 _is_code = re.compile(rf"(?:[a-z](?:0|[0-9]{{2}}|(?:-|[0-9]+\.)[0-9])|{_SUFFIX}:[0-9])\Z").search
 _stands_alone = re.compile("[A-Z]|www|http").match
 _takes_digits = re.compile("[A-Z0-9]").search
-_opens_number = re.compile(r"(?<![lnjqxy])v\Z").search  # after those, v is ü
 _SENTENCE = 6  # hanzi; so many are no part of an address
 _LEAD = 2  # so many hanzi before a Latin word are no part of it: 打开config.toml
 
@@ -57,6 +57,8 @@ class KeyRun:
         latin = text[len(lead) :].lower()
         is_spelled = len(keys.rstrip(digits)) - len(latin) >= max(2 * len(lead), 2)
         self._end = place + len(text)
+        if lead and head.endswith(".") and head[:-1].isdigit():
+            head = ""  # the number ended a sentence, or numbers an item
         if next_key == "@" or not lead:
             if self._is_chinese and head.endswith(".") and _stands_alone(keys):
                 head = ""  # 好的。README.md, but weixin.qq.com
@@ -109,10 +111,11 @@ def joins_address(keys: str, key: str) -> bool:
     return key in ":=&%#~" or (key == "?" and "/" in keys)
 
 
-def joins_pinyin(keys: str, key: str, is_double: bool) -> bool:
+def joins_pinyin(composition: Composition, key: str, is_double: bool) -> bool:
     """After a capital, digits and hyphens are text: P0, Wi-Fi. So is a number after v."""
+    keys = composition.keys
     if key == ".":
         return bool(NUMBER.fullmatch(keys + key))
-    if key in digits and not is_double and _opens_number(keys):
-        return True
+    if key in digits and keys[-1] == "v" and not is_double and composition.spelling_cost:
+        return True  # as ü, it would cost nothing
     return key in f"{digits}-" and bool(_takes_digits(keys))

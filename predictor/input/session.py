@@ -122,7 +122,7 @@ class Session:
         if self._as_typed and self.menu.chosen is self._as_typed:
             return joins_address(self._as_typed.text, key)
         is_double = bool(self.languages.settings.double_pinyin)
-        return key in composition.alphabet or joins_pinyin(composition.keys, key, is_double)
+        return key in composition.alphabet or joins_pinyin(composition, key, is_double)
 
     def spell(self, key: str) -> None:
         if self.composition is None:
@@ -336,7 +336,7 @@ class Session:
         keys, head = composition.keys, "" if composition.picked else self._run.head(self.field.own)
         rank = self._run.rank(head, keys, found[0].text) if head else None
         if self.is_address:
-            found, rank = found[:1], 0
+            found, rank = [each for each in found[:1] if not each.text.isascii()], 0
         if rank is None:
             return found
         self._as_typed = typed = self._as_typed or Suggestion(head + keys, len(head + keys), 1.0)

@@ -20,7 +20,7 @@ LETTERS = 27  # with one for a word's edge
 _COMMON_LETTERS = 3  # shorter words are mostly syllables
 _COMMON_COST = 5.2  # about the 5,000 commonest words cost less
 _LONGEST = 24
-_UNLISTED = re.compile(r"(?:[A-Z][a-z]*|(?<=[-a-zA-Z][0-9])[a-z])\Z")  # K8s
+_UNLISTED = re.compile(r"(?:[A-Z][a-z]*|(?<=[-a-zA-Z][0-9])[a-z]|v[0-9])\Z")  # Bob, K8s, v2
 _UNLISTED_COST = 2.0  # before that of its letters
 _LETTER_COST = 1.15  # for a set with no model of letters
 _OTHER_CAPITALS_COST = 1.0
@@ -45,7 +45,7 @@ class LatinSource:
         typed = keys[max(0, end - _LONGEST) : end]
         backwards = typed[::-1].lower() if typed.isascii() else ""
         starts = [end - len(found) for found, _ in self._table.ending(backwards)]
-        if not typed.islower() and (unlisted := _UNLISTED.search(typed)):
+        if not (typed.islower() and typed.isalpha()) and (unlisted := _UNLISTED.search(typed)):
             starts.append(end - len(unlisted[0]))
         if cache := self._cache:
             begun = self._begun[end] = []
@@ -91,7 +91,7 @@ class LatinSource:
             ]
             forms += own
         if typed == keys:
-            return forms if len(typed) > 1 else [(typed, 0.0)]  # a lone letter follows a digit
+            return forms or [(typed, 0.0)]  # a letter beside a digit
         capitals = re.sub("[a-z]", "", typed)
         mixed = [form for form in forms if not form[0].isascii() and capitals in form[0]]
         costs = [cost for text, cost in forms if text == typed]
