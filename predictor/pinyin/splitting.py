@@ -109,12 +109,13 @@ def next_position(
     abbreviating = best.sound is not None and best.sound.kind is Kind.INITIAL
     abbreviating |= previous.abbreviating and keys[end - 1] == "'"
     lone_initial = abbreviating and best.start > 0 and not before[best.start].abbreviating
-    # No syllable begins with i, u or v, so no split shows where a word such as iPad does.
+    # No syllable begins with i, u or v, so no split shows where a word such as iPad or v2 does.
     reachable = tuple(
         [
             w
             for w in words
-            if starts >> w.start & 1 or (keys[w.start] in "iuv" and end - w.start > 3)
+            if starts >> w.start & 1
+            or (keys[w.start] in "iuv" and (end - w.start > 3 or not is_letter))
         ]
     )
     return Position(
