@@ -131,6 +131,32 @@ def test_one_foreign_word_is_never_misread(encoding, word, around, tmp_path):
         assert "--encoding" in str(error)
 
 
+@pytest.mark.parametrize("pack", [bytes, gzip.compress], ids=["plain", "gzip"])
+@pytest.mark.parametrize(
+    "line",
+    ["It’s late. We’re going home now.\n", "It’s late. We’re in room “{}” now.\r"],
+    ids=["few words", "more words than are sampled"],
+)
+def test_a_foreign_word_at_the_end_of_a_long_file_counts(line, pack, tmp_path):
+    text = "".join(map(line.format, range(40_000)))
+    (path := tmp_path / "text").write_bytes(pack((text + "Dvořák").encode("cp1250")))
+    with pytest.raises(TextFileError, match="--encoding"):
+        list(read_lines(path))
+    path.write_bytes(pack((text + "café").encode("cp1252")))
+    assert list(read_lines(path)) == (text + "café").splitlines()
+
+
+LONG = [*PROSE[:3], *PROSE[5:7]]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r", ""])
+@pytest.mark.parametrize(("encoding", "text"), LONG, ids=[name for name, _ in LONG])
+def test_a_long_file_needs_no_option(encoding, text, end, tmp_path):
+    text = "".join(text.replace("\n", str(number)) + end for number in range(20_000))
+    (tmp_path / "text").write_bytes(text.encode(encoding))
+    assert list(read_lines(tmp_path / "text")) == text.splitlines()
+
+
 def test_utf8_with_a_stray_byte_is_not_taken_for_another_encoding(tmp_path):
     (tmp_path / "mail").write_bytes(PROSE[5][1].encode() + b"\ncaf\xe9 noir\n")
     with pytest.raises(TextFileError, match=r"line 3: .*--encoding"):

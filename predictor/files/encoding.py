@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
@@ -27,9 +27,10 @@ _WORDS_LEAD, _WORDS_LAG = 0.02, 0.005
 _FEWEST_WORD_BYTES = 3  # on fewer, chardet gives its default
 _C1_CONTROLS = frozenset(map(chr, range(0x80, 0xA0)))
 # Each language's own characters. Elsewhere, è may be a misread č, and ñ a misread ń.
+# chardet cannot stand in for this: it weighs the whole text, in which one name counts for nothing.
 _NATIVE = {
     **dict.fromkeys(("da", "no", "sv"), "äåæöø”»"),
-    **{"es": "áéíñú¡¿ªº", "fr": "àâçéèêëîïôùûœ’«»°", "is": "áæðéíóöúýþ", "it": "àèìòù’"},
+    **{"es": "áéíñóú¡¿ªº", "fr": "àâçéèêëîïôùûœ’«»°", "is": "áæðéíóöúýþ", "it": "àèìòù’"},
     **{"de": "‚‘»«", "fi": "äö”", "nl": "éèëï’", "pt": "àáâãçéêíôõúªº"},
 }
 _MARKS = "‘’‚“”„«»–—…•€™®©°²§·".encode("cp1252")
@@ -60,8 +61,10 @@ def codec_name(encoding: str) -> str:
     raise PredictorError(f"unknown encoding {encoding!r}; try utf-8 or gb18030")
 
 
-def guess_encoding(sample: bytes, name: str, named: str | None) -> str | None:
-    """The encoding named, or else chardet's choice if it is sure."""
+def guess_encoding(
+    sample: bytes, name: str, named: str | None, later: Sequence[bytes] = ()
+) -> str | None:
+    """The encoding named, or else chardet's choice if it is sure and the `later` words agree."""
     if b"\0" not in sample:  # else it is UTF-16 or binary, and has no lines
         # Lines of ASCII would make chardet confident of any encoding that fits English.
         sample = b"".join(line for line in sample.splitlines(True) if not line.isascii())
@@ -88,8 +91,8 @@ def guess_encoding(sample: bytes, name: str, named: str | None) -> str | None:
     encoding = "cp1252" if is_western else best.encoding
     # English around a foreign name favours whatever encoding chardet knows English in. So ask
     # again about only the words that the encoding decides.
-    words = [word for word in sample.split() if not word.isascii()]
-    if b"\0" in sample or not words:
+    words = [*later, *(w for w in sample.replace(b"\0", b" ").split() if not w.isascii())]
+    if encoding.startswith(("utf-16", "utf-32")) or not words:
         return encoding if is_sure else None
     # One name can make English look Danish or Korean, but English is then the runner-up.
     language = "en" if rival.language == "en" else best.language

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, BinaryIO, TextIO
 
 from xopen import xopen
 
@@ -16,6 +16,9 @@ from .encoding import guess_encoding
 
 BLOCK_BYTES = 1 << 16
 _SEARCHED_BYTES = 1 << 24  # for the first byte that is not ASCII; takes a few milliseconds
+_SAMPLED_WORD_BYTES = 1 << 16
+_LONGEST_LINE = 1 << 20  # a longer one is sampled in parts
+_ASCII = bytes(range(0x80))
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF8: "utf-8-sig",
     codecs.BOM_UTF32_LE: "utf-32",
@@ -87,13 +90,37 @@ def identify(file: TextFile, named: str | None, prefer_utf8: bool = True) -> Tex
             sample, left = stream.read(BLOCK_BYTES), left - BLOCK_BYTES
         if not sample.isascii():
             sample += stream.read(BLOCK_BYTES)
-    with suppress(UnicodeError):
-        codecs.getincrementaldecoder("utf-8")().decode(sample)
-        if b"\0" not in sample:
-            return file
-    if not (guess := guess_encoding(sample, file.name, named)):
+        with suppress(UnicodeError):
+            codecs.getincrementaldecoder("utf-8")().decode(sample)
+            if b"\0" not in sample:
+                return file
+        guess = guess_encoding(sample, file.name, named)
+        # A code page decodes almost any byte, so no later error would expose a wrong guess.
+        if guess and not (named or guess.startswith("utf")):
+            later = _later_words(sample, stream)
+            guess = guess_encoding(sample, file.name, None, later) if later else guess
+    if not guess:
         raise file.invalid()
     return replace(file, encoding=guess)
+
+
+def _later_words(start: bytes, rest: BinaryIO) -> list[bytes]:
+    """The distinct non-ASCII words that `start` lacks, last first, since chardet reads few.
+
+    Past a bound, only a word with a new byte is taken, and such words are quick to find.
+    """
+    sampled, words = set(start.split()), dict[bytes, None]()
+    known, room = _ASCII, _SAMPLED_WORD_BYTES
+    block = start
+    while block := block + rest.readline(_LONGEST_LINE):
+        if block.translate(None, known):
+            for word in dict.fromkeys(block.replace(b"\0", b" ").split()):
+                if word not in words and word.translate(None, known):
+                    words[word] = None
+                    if (room := room - len(word) - 1) < 0:
+                        known = bytes({*_ASCII, *b"".join(words)})
+        block = rest.read(BLOCK_BYTES)
+    return [word for word in reversed(words) if word not in sampled]
 
 
 class _Span(io.RawIOBase):
