@@ -5,8 +5,6 @@ from typing import Any
 
 import click
 
-from ..files.atomic import check_not_input
-from ..files.reading import read_lines
 from ..training.shaping import mixing, pruning
 from . import common
 from .info import summarise
@@ -26,12 +24,9 @@ from .info import summarise
 @common.keep_counts_option
 @common.encoding_option
 @common.json_option
-def mix(models: tuple[str, ...], encoding: str | None, as_json: bool, **options: Any) -> None:
+def mix(models: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Interpolate models of one unit into one model."""
     started = perf_counter()
-    if held_out := options["held_out"]:
-        check_not_input(options["output"], [held_out, *held_out.rglob("*")])
-        options["held_out"] = read_lines(held_out, encoding)
     mixed = mixing.mix([common.load_model(name) for name in models], **options)
     summarise(mixed, options["output"], perf_counter() - started, as_json)
 

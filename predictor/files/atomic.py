@@ -13,6 +13,7 @@ from ..errors import PredictorError
 StrPath = str | os.PathLike[str]
 
 PUBLIC, PRIVATE = 0o666, 0o600  # permissions, before the umask
+_STORED = (stat.S_IFREG, stat.S_IFDIR)
 
 
 @contextmanager
@@ -23,7 +24,7 @@ def replacing(path: StrPath, permissions: int = PUBLIC) -> Iterator[BinaryIO]:
     try:
         if os.fspath(path) == "-" or (target.exists() and not target.is_file()):
             raise PredictorError(f"cannot write {path}: it is not a regular file; name a file")
-        permissions &= permissions_of([target])  # a private file stays private
+        permissions &= _granted([target], stat.S_IROTH)  # a private file stays private
         file = open(temporary, "x+b", opener=lambda name, flags: os.open(name, flags, permissions))  # noqa: SIM115
         try:
             with file:
@@ -41,14 +42,29 @@ def replacing(path: StrPath, permissions: int = PUBLIC) -> Iterator[BinaryIO]:
 
 
 def permissions_of(inputs: Iterable[StrPath]) -> int:
-    """Permissions for an output that only those who can read all these inputs may read."""
+    """Permissions that open an output only to those who can reach and read all these inputs."""
+    paths = [*inputs]
+    if any(map(_is_piped, paths)):
+        return PRIVATE  # nothing shows where piped text came from
+    folders = {folder for path in paths for folder in Path(os.path.realpath(path)).parents}
+    return _granted(paths, stat.S_IROTH) & _granted(folders, stat.S_IXOTH)
+
+
+def _granted(paths: Iterable[StrPath], access: int) -> int:
+    """Permissions for those who have this access to every path. `access` is a bit for others."""
     permissions = PUBLIC
-    for status in _statuses(inputs):
-        if not status.st_mode & stat.S_IROTH:
+    for status in _statuses(paths):
+        if not status.st_mode & access:
             # A new file belongs to our own group, which may have other members than the input's.
-            shared = status.st_mode & stat.S_IRGRP and status.st_gid == os.getegid()
-            permissions &= (status.st_mode & stat.S_IRWXG if shared else 0) | PRIVATE
+            shared = status.st_mode & access << 3 and status.st_gid == os.getegid()
+            permissions &= PRIVATE | (stat.S_IRGRP | status.st_mode & stat.S_IWGRP if shared else 0)
     return permissions
+
+
+def _is_piped(path: StrPath) -> bool:
+    with suppress(OSError, ValueError):  # whoever opens it says what is wrong
+        return os.fspath(path) == "-" or stat.S_IFMT(Path(path).stat().st_mode) not in _STORED
+    return False
 
 
 def check_not_input(output: StrPath | None, inputs: Iterable[StrPath | None]) -> None:
@@ -65,7 +81,7 @@ def _statuses(paths: Iterable[StrPath | None]) -> Iterator[os.stat_result]:
     for path in filter(None, paths):
         with suppress(OSError, ValueError, AttributeError):  # whoever opens it says what is wrong
             status = os.fstat(sys.stdin.fileno()) if os.fspath(path) == "-" else Path(path).stat()
-            if stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode):
+            if stat.S_IFMT(status.st_mode) in _STORED:
                 yield status
 
 

@@ -26,6 +26,13 @@ def is_counted(file: TextFile) -> bool:
     return bool(rows) and all(map(_parse, rows))
 
 
+def heading_of(file: TextFile) -> str | None:
+    """The first line, if it is left out as a heading."""
+    with file.open() as stream:
+        first = next(filter(str.strip, stream), "")
+    return first.strip() if _HEADING.fullmatch(first) else None
+
+
 def counted_blocks(stream: TextIO, name: str, unit: str) -> Iterator[tuple[str, list[int]]]:
     """Normalised lines, and the count of each."""
     rows = _rows(stream, name, unit)

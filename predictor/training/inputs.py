@@ -10,13 +10,14 @@ from ..errors import PredictorError, TextFileError
 from ..files.reading import Finder
 from ..files.textfile import TextFile
 from ..text import units
-from .counted import is_counted
+from .counted import heading_of, is_counted
 from .formats import BY_SUFFIX
 
 Source = str | os.PathLike[str]  # a sentence, or a file or folder of them
 _COMPRESSION_RATIO = 3  # about what gzip and xz reach on prose
 _COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 _SENTENCES = "the sentences"
+_HEADING_SHOWN = 80  # characters
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,13 @@ def gather(
     for file in _files(sources, finder, spill / "sentences"):
         try:
             format = _format(file, unit, counted, field)
+            # Nothing tells a heading from a row whose count is a word, such as n/a.
+            if format == "counted" and (heading := heading_of(file)):
+                warnings.warn(
+                    f"{file.name}: skipped the first line as a heading, since it has no count: "
+                    f"{heading[:_HEADING_SHOWN]!r}",
+                    stacklevel=2,
+                )
             inputs.append(Input(replace(file, path=file.path.resolve()), format, field or ""))
         except TextFileError as error:
             if not file.in_folder:

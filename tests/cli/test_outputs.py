@@ -2,8 +2,11 @@
 
 import os
 import pickle
+import sys
+import threading
 import tracemalloc
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from commands import fail, succeed
@@ -13,9 +16,17 @@ from predictor import Model, Predictor, PredictorError, export_arpa, import_arpa
 SENTENCES = ["the cat sat", "the dog sat down", "a cat ran"]
 
 
+@pytest.fixture
+def public_folder():
+    """All that lies below `tmp_path` is private."""
+    with TemporaryDirectory(dir="/tmp" if os.name == "posix" else None) as folder:
+        Path(folder).chmod(0o755)
+        yield folder
+
+
 @pytest.fixture(autouse=True)
-def files(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def files(public_folder, monkeypatch):
+    monkeypatch.chdir(public_folder)
     umask = os.umask(0o022)
     Path("text.txt").write_text("\n".join(SENTENCES))
     for name in ("a", "b"):
@@ -58,6 +69,7 @@ def test_no_command_overwrites_an_input(command):
         ("import a.arpa", "a.arpa"),
         ("prune a.trie --size 1M --compact", "a.trie"),
         ("mix a.trie b.trie", "b.trie"),
+        ("mix a.trie b.trie --held-out text.txt", "text.txt"),
     ],
 )
 @pytest.mark.parametrize("permissions", [0o600, 0o640, 0o644])
@@ -65,6 +77,50 @@ def test_an_output_is_as_private_as_its_most_private_input(command, private, per
     Path(private).chmod(permissions)
     succeed(*command.split(), "-o", "out")
     assert mode("out") == permissions
+
+
+@pytest.mark.parametrize("private", ["notes/z.txt", "v.txt", "notes", "notes/diary"])
+def test_one_private_part_of_a_folder_makes_the_outputs_private(private):
+    Path("notes/diary").mkdir(parents=True)
+    for name in ["v.txt", "notes/z.txt", "notes/diary/today.txt"]:
+        Path(name).write_text("prose\n")
+    Path(private).chmod(0o700)
+    succeed("train", "notes", "--vocabulary", "v.txt", "-o", "model")
+    succeed("grams", "notes", "v.txt", "--vectors", "vectors")
+    train(Path("notes"), vocabulary=Path("v.txt")).save("saved")
+    assert {*map(mode, ["model", "vectors", "saved"])} == {0o600}
+
+
+@pytest.mark.parametrize("source", ["home/notes/diary.txt", "link.txt"])
+@pytest.mark.parametrize(("folder", "expected"), [(0o700, 0o600), (0o750, 0o640), (0o711, 0o644)])
+def test_a_file_is_as_private_as_the_folders_above_it(source, folder, expected):
+    Path("home/notes").mkdir(parents=True)
+    Path("link.txt").symlink_to(Path("text.txt").rename("home/notes/diary.txt"))
+    Path("home").chmod(folder)
+    succeed("train", source, "-o", "out")
+    assert mode("out") == expected
+
+
+def test_a_private_folder_does_not_change_a_public_model_written_into_it():
+    Path("home").mkdir(0o700)
+    for _ in range(2):
+        succeed("train", "text.txt", "-o", "home/out")
+        assert mode("home/out") == 0o644
+
+
+def test_standard_input_is_private(monkeypatch):
+    with Path("text.txt").open() as text:
+        monkeypatch.setattr(sys, "stdin", text)
+        train(Path("-"), output="out")
+    assert mode("out") == 0o600
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs POSIX")
+def test_a_pipe_is_private():
+    os.mkfifo("pipe")
+    threading.Thread(target=Path("pipe").write_text, args=["the cat sat"]).start()
+    succeed("train", "pipe", "-o", "out")
+    assert mode("out") == 0o600
 
 
 def test_a_model_stays_private_on_its_way_through_memory():

@@ -11,6 +11,7 @@ def saved(model, path):
     return path.read_bytes()
 
 
+@pytest.mark.filterwarnings("ignore:.*as a heading")
 @pytest.mark.parametrize("unit", ["char", "word", "token"])
 def test_a_count_stands_for_that_many_copies_of_the_line(tmp_path, unit):
     rng = random.Random(unit)
@@ -55,6 +56,13 @@ def test_the_summary_names_a_counted_list(tmp_path):
     assert "queries.tsv as a counted list" in succeed(*command)
     assert as_json(*command)["counted_lists"] == [str(path)]
     assert as_json(*command, "--no-counted")["counted_lists"] == []
+
+
+@pytest.mark.parametrize("counted", [None, True])
+def test_a_line_skipped_as_a_heading_is_quoted(counted, tmp_path):
+    (path := tmp_path / "queries.tsv").write_text("\nnew york\tn/a\nnew car\t7\n")
+    with pytest.warns(UserWarning, match=r"queries\.tsv: skipped .* heading.*new york"):
+        assert train(path, unit="token", counted=counted).count("new") == 7
 
 
 def test_huge_counts_cost_nothing():

@@ -3,7 +3,6 @@
 import gzip
 import json
 import os
-import stat
 from pathlib import Path
 
 import pytest
@@ -121,17 +120,3 @@ def test_a_model_kept_in_its_folder_can_be_trained_again(notes):
     train(notes, output=notes / "model")
     with pytest.warns(UserWarning, match="binary"):
         train(notes, output=notes / "model")
-
-
-@posix
-@pytest.mark.parametrize("private", ["notes/z.txt", "v.txt", "notes", "notes/diary"])
-def test_outputs_are_as_private_as_the_most_private_input(notes, private):
-    Path("v.txt").write_text("prose\n")
-    (notes / "diary").mkdir()
-    (notes / "diary" / "today.txt").write_text("more prose\n")
-    Path(private).chmod(0o700)
-    succeed("train", notes, "--vocabulary", "v.txt", "-o", "model")
-    succeed("grams", notes, "v.txt", "--vectors", "vectors")
-    train(notes, vocabulary=Path("v.txt")).save("saved")
-    for name in ["model", "vectors", "saved"]:
-        assert stat.S_IMODE(Path(name).stat().st_mode) == 0o600

@@ -1,15 +1,19 @@
 """Linear interpolation of models into one back-off model."""
 
 import math
+import os
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import reduce
 from operator import and_
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ...errors import PredictorError
-from ...files.atomic import StrPath, check_not_input
+from ...files.atomic import StrPath, check_not_input, permissions_of
+from ...files.reading import read_lines
 from ...ngram.model import Model
 from ...ngram.vocabulary import BOS_ID, FIRST_TEXT_ID, UNK_ID
 from ...text import units
@@ -28,14 +32,19 @@ def mix(
     models: Sequence[ModelSource],
     weights: Sequence[float] | None = None,
     *,
-    held_out: Iterable[str] | None = None,
+    held_out: Iterable[str] | os.PathLike[str] | None = None,
+    encoding: str | None = None,
     compact: bool = False,
     keep_counts: bool = False,
     output: StrPath | None = None,
 ) -> Model:
     """Interpolate models of one unit. Weights are given, fitted on `held_out`, or else equal."""
     loaded = _load(models)
-    check_not_input(output, [model.path for model in loaded])
+    files = []
+    if isinstance(held_out, os.PathLike):
+        files = [Path(held_out), *Path(held_out).rglob("*")]
+        held_out = read_lines(held_out, encoding)
+    check_not_input(output, [*files, *(model.path for model in loaded)])
     if held_out is not None:
         if weights is not None:
             raise PredictorError("give either weights or held-out text to fit them on, not both")
@@ -45,7 +54,8 @@ def mix(
     if len(weights) != len(loaded) or not in_range or not any(weights):
         raise PredictorError(f"give {len(loaded)} weights, one a model, none negative, not all 0")
     table = interpolate([unpack(model) for model in loaded], weights)
-    return table.stored(compact, keep_counts).compile(output)
+    about = replace(table.about, permissions=table.about.permissions & permissions_of(files))
+    return replace(table, about=about).stored(compact, keep_counts).compile(output)
 
 
 def fit_weights(models: Sequence[ModelSource], held_out: Iterable[str]) -> list[float]:
