@@ -23,11 +23,10 @@ def _shortened(text: str, other: str, room: int, whole: bool) -> str:
     if len(text) <= room:
         return text
     edit = difference(other, text)
-    start = max(0, edit.start - _AROUND)
-    stop = min(
-        edit.start + len(edit.inserted) + _AROUND, start + max(room // 2 if whole else room - 2, 1)
-    )
-    if whole and (len(text) - start < room or text == other):
+    around = min(_AROUND, room // 4)
+    start, longest = max(0, edit.start - around), max(room // 2 if whole else room - 2, 1)
+    stop = min(edit.start + len(edit.inserted) + around, start + longest)
+    if other.startswith(text) or (whole and len(text) - start < room):
         return "…" + text[len(text) - room + 1 :]
     piece = "…" * (start > 0) + text[start:stop] + "…" * (stop < len(text))
     return piece + text[max(stop, len(text) - room + len(piece)) :] * whole

@@ -103,3 +103,8 @@ def test_double_pinyin_spells_with_the_semicolon(demo):
 def test_with_one_model_the_switch_turns_pinyin_off(demo):
     board = demo("zh").type(ctrl("t"), "a,今天天")
     assert (board.demo.sheet.text, candidates(board)[0]) == ("a,今天天", "气")
+
+
+def test_a_long_candidate_shares_a_narrow_row_with_its_rival(demo):
+    board = demo(columns=40).type("zaihuiyishitaolunyixiazhegexuqiudepaiqiranhouzaigeikehuhuifu")
+    assert any("排气" in row and "排期" in row for row in board.rows)

@@ -14,7 +14,8 @@ from .adapters import percent
 from .cells import cells, clipped
 
 _ARROWS = 3  # cells
-_FOR_OTHERS = 30  # cells that a long first candidate leaves, or a half of a narrow row
+_MARGINS = 4  # cells around a candidate, with its number
+_FOR_OTHERS = 34  # cells that a long first candidate leaves, or a half of a narrow row
 _HINT = " Alt+"  # before the row, when digits are text
 
 
@@ -67,7 +68,8 @@ class Row:
         """Each one's label, text and note."""
         texts, items = [suggestion.text for suggestion in page], []
         if composing and texts:
-            room = self.width - min(_FOR_OTHERS, self.width // 2 + _ARROWS)
+            half = (self.width - _ARROWS - len(_HINT)) // 2 - _MARGINS
+            room = max(self.width - _FOR_OTHERS, half, 2)
             texts = captions(page, room * len(texts[0]) // max(cells(texts[0]), 1))
         for number, (text, suggestion) in enumerate(zip(texts, page, strict=True), 1):
             label, note = f" {number} ", " " if composing else f" {percent(suggestion.prob)} "
