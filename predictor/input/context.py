@@ -157,7 +157,7 @@ class InputContext:
             preedit, picked = composition.picked + mending.sentence.text, len(composition.picked)
             focus = range(picked + mending.focus.start, picked + mending.focus.stop)
             cursor, sentence = focus.stop, mending.sentence
-        elif composition and session.is_address:
+        elif composition and session.run.is_held:
             preedit, cursor = composition.keys, composition.cursor
         elif composition and session.composing:
             preedit, picked = composition.preedit, len(composition.picked)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ..pinyin.composition import MAX_KEYS, Composition
 from ..settings import Settings
+from .addresses import begins_name
 from .punctuation import is_open
 from .session import Session
 
@@ -36,6 +37,14 @@ def _has_ghost(session: Session) -> object:
 def _closes_nothing(session: Session) -> object:
     before = session.field.before
     return session.offers_word() and not (is_open("【", "】", before) or is_open("[", "]", before))
+
+
+def _is_choosing(session: Session) -> bool:
+    """Straight after a name in Latin letters, nobody turns the page: MAX=5, README.md."""
+    menu, composition = session.menu, session.composition
+    is_latin = bool(menu.chosen and menu.chosen.text.isascii())
+    is_name = bool(is_latin and composition and begins_name(composition.keys))
+    return menu.was_browsed or bool(session.mending) or not is_name
 
 
 def _digit(number: int) -> Binding:
@@ -120,7 +129,8 @@ class Keymap:
         always = _ALWAYS | dict.fromkeys(settings.switch_keys, _SWITCH)
         # Until the typist has looked further, the first of these is only a hyphen or a comma.
         back = _PREVIOUS_PAGE._replace(when=lambda s: s.menu.was_browsed or len(previous) > 1)
-        self.composing = _COMPOSING | always | {previous: back, following: _NEXT_PAGE}
+        on = _NEXT_PAGE._replace(when=lambda s: len(following) > 1 or _is_choosing(s))
+        self.composing = _COMPOSING | always | {previous: back, following: on}
         self.direct = _DIRECT | always
         self._mending = self.composing | _MENDING
 

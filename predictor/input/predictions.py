@@ -1,9 +1,14 @@
 """What is offered unasked: next words or characters, and ghost text."""
 
+import re
+
 from ..files.printable import printable
 from ..predictor import Predictor
 from ..suggestion import Suggestion
+from ..text.hanzi import HANZI
 from ..user.document import Document
+
+_FIRST_WORD = re.compile(rf"\s*(?:[{HANZI}]|[\w'’]+|.)")
 
 
 def predict(predictor: Predictor, text: str, k: int, document: Document | None) -> list[Suggestion]:
@@ -25,3 +30,7 @@ def ghost_at(
     """Only at the end of a line, where it pushes nothing aside."""
     ghost = predictor.ghost(before, document) if after[:1] in "\r\n" else None
     return ghost if ghost and printable(ghost.text) == ghost.text else None
+
+
+def first_word(ghost: str) -> str:
+    return word[0] if (word := _FIRST_WORD.match(ghost)) else ghost

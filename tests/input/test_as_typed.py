@@ -16,7 +16,7 @@ AS_TYPED = r"""
     baidu.com www.gov.cn weixin.qq.com my-site.example.co.uk zhihu.com/question/123 Node.js
     https://example.org/a/b?x=1&y=2#top zhang.san@qq.com zhangsan2008@163.com 13800138000@163.com
     john_doe+x@mail.example.com baogao2027.docx docs/zh.md /usr/bin/env ~/notes/a.txt ./run.sh
-    C:\Users\ann
+    C:\Users\ann v1.2.3-rc1 No.1 MAX=5 https://en.wikipedia.org/wiki/Mercury_(planet)
 """
 
 
@@ -45,11 +45,30 @@ def test_it_comes_out_as_typed(zh, keys):
         ("jieguoshi 5.", "结果是5。"),
         ("example.me<enter>", "example.me"),
         ("baidu.con<backspace>m ", "baidu.com"),
+        ("shi_jian<enter>", "shi_jian"),
+        (".env  .gitignore ", ".env .gitignore"),
+        ("nihao .ok ", "你好。OK"),
+        ("baidu.com<s-tab> ", "baidu.com"),
+        ("v300<s-tab> ", "三百"),
         ("[wendang]", "【文档】"),
     ],
 )
 def test_pinyin_around_marks(zh, keys, text):
     assert TextBox(zh).type(keys).text == text
+
+
+def test_an_identifier_that_is_no_word_of_either_language(zh, en):
+    assert TextBox(zh, en, mode="auto", text="前文，").type("_Xq ").text == "前文，_Xq"
+
+
+def test_an_edit_after_a_pick_loses_no_text_to_an_address(zh):
+    box = TextBox(zh).type("zhangsan").pick("张").type("x<backspace>g@")
+    assert box.text.startswith("张")
+
+
+def test_a_dot_that_pages_is_text_after_a_name():
+    box = with_settings(paging_keys=[",", "."])
+    assert box.type("README.md  www.qq.com ").text == "README.md www.qq.com"
 
 
 def test_after_a_capital_the_page_says_how_to_pick(zh):

@@ -154,9 +154,8 @@ class InputMethod:
         @keys.add("escape", filter=composing, eager=True)
         def _(event: KeyPressEvent) -> None:
             waiting = event.key_processor.input_queue
-            if not (
-                waiting and f"m-{waiting[0].key}" in keymap.composing
-            ):  # Alt-1 picks, as 1 does
+            # Alt-1 picks, as 1 does.
+            if not (waiting and f"m-{waiting[0].key}" in keymap.composing):
                 self.press("escape")
 
         keys.add(Keys.BracketedPaste, filter=active)(lambda event: self.paste(event.data))
