@@ -24,7 +24,7 @@ def replacing(path: StrPath, permissions: int = PUBLIC) -> Iterator[BinaryIO]:
     try:
         if os.fspath(path) == "-" or (target.exists() and not target.is_file()):
             raise PredictorError(f"cannot write {path}: it is not a regular file; name a file")
-        permissions &= _granted([target], stat.S_IROTH)  # a private file stays private
+        permissions &= permissions_of([target])  # a private file stays private
         file = open(temporary, "x+b", opener=lambda name, flags: os.open(name, flags, permissions))  # noqa: SIM115
         try:
             with file:
@@ -42,21 +42,14 @@ def replacing(path: StrPath, permissions: int = PUBLIC) -> Iterator[BinaryIO]:
 
 
 def permissions_of(inputs: Iterable[StrPath]) -> int:
-    """Permissions that open an output only to those who can reach and read all these inputs."""
-    paths = [*inputs]
+    """Permissions for an output that only those who can read all these inputs may read."""
+    paths, permissions = [*inputs], PUBLIC
     if any(map(_is_piped, paths)):
         return PRIVATE  # nothing shows where piped text came from
-    folders = {folder for path in paths for folder in Path(os.path.realpath(path)).parents}
-    return _granted(paths, stat.S_IROTH) & _granted(folders, stat.S_IXOTH)
-
-
-def _granted(paths: Iterable[StrPath], access: int) -> int:
-    """Permissions for those who have this access to every path. `access` is a bit for others."""
-    permissions = PUBLIC
     for status in _statuses(paths):
-        if not status.st_mode & access:
+        if not status.st_mode & stat.S_IROTH:
             # A new file belongs to our own group, which may have other members than the input's.
-            shared = status.st_mode & access << 3 and status.st_gid == os.getegid()
+            shared = status.st_mode & stat.S_IRGRP and status.st_gid == os.getegid()
             permissions &= PRIVATE | (stat.S_IRGRP | status.st_mode & stat.S_IWGRP if shared else 0)
     return permissions
 

@@ -6,7 +6,6 @@ import sys
 import threading
 import tracemalloc
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pytest
 from commands import fail, succeed
@@ -16,17 +15,9 @@ from predictor import Model, Predictor, PredictorError, export_arpa, import_arpa
 SENTENCES = ["the cat sat", "the dog sat down", "a cat ran"]
 
 
-@pytest.fixture
-def public_folder():
-    """All that lies below `tmp_path` is private."""
-    with TemporaryDirectory(dir="/tmp" if os.name == "posix" else None) as folder:
-        Path(folder).chmod(0o755)
-        yield folder
-
-
 @pytest.fixture(autouse=True)
-def files(public_folder, monkeypatch):
-    monkeypatch.chdir(public_folder)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     umask = os.umask(0o022)
     Path("text.txt").write_text("\n".join(SENTENCES))
     for name in ("a", "b"):
@@ -89,16 +80,6 @@ def test_one_private_part_of_a_folder_makes_the_outputs_private(private):
     succeed("grams", "notes", "v.txt", "--vectors", "vectors")
     train(Path("notes"), vocabulary=Path("v.txt")).save("saved")
     assert {*map(mode, ["model", "vectors", "saved"])} == {0o600}
-
-
-@pytest.mark.parametrize("source", ["home/notes/diary.txt", "link.txt"])
-@pytest.mark.parametrize(("folder", "expected"), [(0o700, 0o600), (0o750, 0o640), (0o711, 0o644)])
-def test_a_file_is_as_private_as_the_folders_above_it(source, folder, expected):
-    Path("home/notes").mkdir(parents=True)
-    Path("link.txt").symlink_to(Path("text.txt").rename("home/notes/diary.txt"))
-    Path("home").chmod(folder)
-    succeed("train", source, "-o", "out")
-    assert mode("out") == expected
 
 
 def test_a_private_folder_does_not_change_a_public_model_written_into_it():
