@@ -24,6 +24,8 @@ _COMMANDS = {
     "config": "config:config",
     "user": "user:user",
     "lsp": "lsp:lsp",
+    "install": "installing:install",
+    "uninstall": "installing:uninstall",
 }
 
 
