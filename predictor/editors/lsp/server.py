@@ -20,6 +20,7 @@ from ...settings import Settings
 from ...text.edits import difference
 from .completion import Completer, Offer, spelling_keys
 from .connection import Connection, Handler, Json
+from .scopes import Scopes
 from .text import ENCODINGS, Place, Text
 
 Loader = Callable[[Callable[[PredictorError], None]], list[Predictor]]
@@ -42,6 +43,7 @@ class _Buffer:
     text: Text
     completer: Completer
     context: InputContext
+    scopes: Scopes
     composing: bool = False
 
 
@@ -63,6 +65,7 @@ class Server:
         self._predictors: list[Predictor] = []
         self._encoding, self._mode = "utf-16", Mode.AUTO
         self._buffers: dict[str, _Buffer] = {}
+        self._everywhere = False  # whether code converts too
         self._serials = count()
         self._lists: dict[int, tuple[Completer, list[Offer]]] = {}
         self._last_asked: tuple[_Buffer, Place] | None = None  # since the last edit
@@ -85,6 +88,9 @@ class Server:
         match params:
             case {"capabilities": {"general": {"positionEncodings": [*offered]}}}:
                 self._encoding = next((e for e in offered if e in [*ENCODINGS]), "utf-16")
+        match params:
+            case {"initializationOptions": {"everywhere": True}}:
+                self._everywhere = True
         self._predictors = self._load(lambda error: self._connection.show(str(error)))
         keys, settings = "", self._predictors[0].settings if self._predictors else Settings()
         # Editors have uses of their own for the default switch keys.
@@ -128,7 +134,9 @@ class Server:
         if predictors := self._predictors:
             text = Text(item.text, self._encoding)
             context = InputContext(*predictors, mode=Mode.AUTO, eager=False)  # `key` sets the mode
-            self._buffers[item.uri] = _Buffer(text, Completer(Languages(predictors), text), context)
+            scopes = Scopes(text, "" if self._everywhere else item.language_id)
+            completer = Completer(Languages(predictors), text)
+            self._buffers[item.uri] = _Buffer(text, completer, context, scopes)
 
     def did_change(self, raw: object) -> None:
         params = self._connection.parse(raw, types.DidChangeTextDocumentParams)
@@ -145,6 +153,7 @@ class Server:
                 edit = difference(text.read(0, len(text)), change.text)
                 start, end, new = edit.start, edit.end, edit.inserted
             text.replace(start, end, new)
+            buffer.scopes.edited(start)
             buffer.completer.edited(start, start + len(new))
 
     def did_close(self, raw: object) -> None:
@@ -163,7 +172,10 @@ class Server:
                 context.set_mode(self._mode)
             context.set_text_before(*buffer.text.around(place.offset))
         mode = context.mode
-        update = context.press(key) if key else context.finish()
+        if key:
+            update = buffer.scopes.press(context, place.offset, key, buffer.composing)
+        else:
+            update = context.finish()
         buffer.composing = bool(update.preedit)
         notice = update.notice or ""
         if update.mode is not mode:
@@ -189,6 +201,8 @@ class Server:
         """The protocol has no paging, so asking again by hand at the same place gives the rest."""
         params = self._connection.parse(raw, types.CompletionParams)
         buffer, place = asked = self._place(params)
+        if not buffer.scopes.is_prose(place.offset):
+            return {"isIncomplete": True, "items": []}
         by_hand = params.context and params.context.trigger_kind == _INVOKED
         k = (
             _LONG_LIST
@@ -223,6 +237,8 @@ class Server:
 
     def inline_completion(self, raw: object) -> Json:
         buffer, place = self._place(self._connection.parse(raw, types.TextDocumentPositionParams))
+        if not buffer.scopes.is_prose(place.offset):
+            return {"items": []}
         if (offer := buffer.completer.ghost(place.offset, self._served_mode)) is None:
             return {"items": []}
         command = _accept_command(self._remember(buffer, [offer]), 0)
