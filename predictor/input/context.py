@@ -6,6 +6,7 @@ from ..files.printable import without_surrogates
 from ..pinyin.sentence import Sentence
 from ..predictor import Predictor
 from ..suggestion import Suggestion
+from .field import Learning
 from .keymap import Keymap
 from .languages import Languages, Mode
 from .menu import Fit
@@ -64,6 +65,7 @@ class InputContext:
     It starts in the language of the first predictor, unless given a `mode`. Without `predict` it
     offers only pinyin candidates; without `eager` it predicts only straight after a key, and not
     at the start of a line. `fit(candidates, composing)` says how many there is room for.
+    Where typed text may be a password, let it `learn` only "picks", or "nothing".
     """
 
     def __init__(
@@ -73,12 +75,14 @@ class InputContext:
         predict: bool = True,
         eager: bool = True,
         fit: Fit | None = None,
+        learn: Learning = "all",
     ) -> None:
         languages = Languages(predictors)
         first = Mode.CHINESE if predictors[0].types_pinyin else Mode.ENGLISH
         self.keymap = Keymap(languages.settings)
         predict = predict and languages.settings.predictions is not False
         self._session = Session(languages, Mode(mode or first), predict, eager, fit)
+        self._session.field.learning = learn
 
     @property
     def mode(self) -> Mode:
@@ -88,6 +92,11 @@ class InputContext:
     def predictor(self) -> Predictor:
         """The predictor of the language at the cursor."""
         return self._session.predictor
+
+    @property
+    def text_before(self) -> str:
+        """What the context takes to precede the cursor. Of a long text, it is only the end."""
+        return self._session.field.before
 
     @property
     def keys_saved(self) -> int:

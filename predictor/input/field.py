@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from string import ascii_letters
+from typing import Literal
 
 from ..predictor import Predictor
 from ..text.commit import CONTEXT, Commit
@@ -10,6 +11,8 @@ from ..text.edits import difference
 from ..text.hanzi import CLAUSE_ENDS, UNSPACED
 from ..user.document import AFTER_CURSOR, BEFORE_CURSOR, Document
 from ..user.journal import Journal
+
+Learning = Literal["all", "picks", "nothing"]
 
 _ANCHOR = 64  # characters by which one text is found in another
 _LAST_WORD = re.compile(rf"[^\s{UNSPACED}]+\Z")
@@ -20,6 +23,7 @@ class Field:
     def __init__(self) -> None:
         self.before = self.after = ""
         self.journal = Journal()
+        self.learning: Learning = "all"
         self.own = 0  # characters before the cursor that the user wrote here
         self._unlearned = 0  # those of them that were typed since the last commit
         self._typed_with: Predictor | None = None
@@ -54,7 +58,7 @@ class Field:
         """Without a predictor, it is written but not learned."""
         self.learn_typed()
         self._write(commit.text)
-        if predictor:
+        if predictor and self.learning != "nothing":
             self._learn(commit, predictor)
 
     def erase(self, count: int) -> None:
@@ -74,7 +78,7 @@ class Field:
 
     def learn_typed(self) -> None:
         typed, self._unlearned = self.before[len(self.before) - self._unlearned :], 0
-        if self._typed_with and _find_letter(typed):
+        if self._typed_with and self.learning == "all" and _find_letter(typed):
             self._learn(Commit(typed), self._typed_with)
         elif typed:
             self.journal.review(self.before, self.after)
@@ -130,7 +134,8 @@ class Field:
         if learner := predictor.profile.learner:
             length = len(commit.text)
             before = self._sent + self.before[-length - CONTEXT : -length]
-            commit = replace(commit, before=before, own=self.own - length)
+            own = self.own - length if self.learning == "all" else 0  # is stored as context
+            commit = replace(commit, before=before, own=own)
             self.journal.learn(learner, commit, self.after)
 
 

@@ -21,6 +21,15 @@ def test_the_text_that_was_there_is_not_stored_even_as_context(en, zh, store):
     assert stored(en, store) == [] and stored(zh, store, *words) == ["giraffe", "世界"]
 
 
+@pytest.mark.parametrize(("learn", "kept"), [("picks", ["giraffe", "世界"]), ("nothing", [])])
+def test_a_field_can_learn_less(en, zh, store, learn, kept):
+    box = TextBox(en, learn=learn).type("A walrus saw a giraf<tab>today ")
+    assert box.context.text_before == box.text == "A walrus saw a giraffe today "
+    TextBox(zh, learn=learn).type("shijie ")
+    words = "walrus", "saw", "today", "giraffe", "世界"
+    assert stored(en, store) == [] and stored(zh, store, *words) == kept
+
+
 @pytest.mark.parametrize("rest", ["2024!", "@example.org", "_x", ".smith@example.org "])
 def test_a_picked_word_that_runs_on_is_taken_back(en, store, rest):
     box = TextBox(en).type("We saw a giraf<tab>")
