@@ -24,6 +24,7 @@ _COMMANDS = {
     "config": "config:config",
     "user": "user:user",
     "lsp": "lsp:lsp",
+    "ibus": "ibus:ibus",
     "install": "installing:install",
     "uninstall": "installing:uninstall",
 }

@@ -1,0 +1,1 @@
+"""The IBus engine. `service` talks to the daemon, and `engine` to an `InputContext`."""
