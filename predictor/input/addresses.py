@@ -28,6 +28,7 @@ _WEB = re.compile(rf"www\.|://|localhost:|@|{_SUFFIX}/")
 _BEFORE_LETTERS = _ending(r"[^:~.]", r"\w\.")
 _LAST_PART = _ending(
     _SUFFIX,
+    r"\.(?:com?|org|net|edu|gov)\.(?:ar|au|br|de|in|kr|mx|my|nz|sg|tr|za)",  # mail.com.de
     r"\.[0-9]+-(?:rc|alpha|beta|dev)",  # 1.2.0-rc
 )
 _ADDRESS_OPENING = _ending(r"\bwww\.", "[a-z]://", "localhost:", "[a-zA-Z]@", r"\b[A-Z]:\\")

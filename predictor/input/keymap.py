@@ -70,7 +70,8 @@ _ALWAYS = _table(
 # Before this table, `Session.spells` takes the digits and marks of P0, v1.5 or an address.
 _COMPOSING = _table(
     {
-        "␣ tab": Binding(Session.take),
+        "␣": Binding(Session.take_with_space),
+        "tab": Binding(Session.take),
         **{str(number): _digit(number) for number in range(1, 10)},
         "[": Binding(lambda s: s.take_character(0), Session.offers_word),
         "]": Binding(lambda s: s.take_character(-1), _closes_nothing),

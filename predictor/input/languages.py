@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from ..errors import PredictorError
 from ..predictor import Predictor
-from .detection import prior
+from .clues import prior
 
 
 class Mode(StrEnum):

@@ -53,7 +53,7 @@ class Letters:
             return
         self._run.is_held &= not composition.keys.isalpha()
         is_open = mode is Mode.AUTO and not (composition.picked or composition.pins)
-        if is_open and composition.keys.replace("'", "").isalpha():
+        if is_open and not self._run.is_held:
             self._guess_language(composition)
 
     def hold(self, address: str) -> None:

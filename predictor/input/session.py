@@ -12,6 +12,7 @@ from ..text.hanzi import is_hanzi
 from ..user.facts import MAX_ENTRY
 from . import punctuation
 from .addresses import joins_address, joins_pinyin
+from .clues import is_chinese_sentence, prior
 from .field import Field
 from .key_run import KeyRun
 from .languages import Languages, Mode
@@ -117,8 +118,12 @@ class Session:
             return key in _LETTERS and self.mode is not Mode.ENGLISH
         if key in _LETTERS or key == "'":
             return True
-        if len(key) > 1 or not self.composing:
+        if len(key) > 1:
             return False
+        if not self.composing:  # K8s or v300 may yet turn out to be Chinese
+            keys = composition.keys
+            is_code = (key.isdigit() or keys.isupper()) and joins_pinyin(composition, key, False)
+            return is_code and prior(self.field.before.removesuffix(keys)) > 0
         if self.mending or self.menu.was_browsed:  # whoever is choosing means digits to pick
             return key in composition.alphabet
         if address := self._chosen_address():
@@ -206,7 +211,7 @@ class Session:
         self._punctuate(key)
         if self.mode is not Mode.ENGLISH:
             run.add_key(key, place)
-            if run.opens_address() and (self.mode is Mode.CHINESE or not run.is_as_typed()):
+            if run.opens_address() and (self._is_in_chinese() or not run.is_as_typed()):
                 self._letters.hold(run.keys)
                 self.refresh()
             elif run.is_code() and not run.is_as_typed():
@@ -237,11 +242,22 @@ class Session:
             self._settle(self.composition.pick(chosen), digit, mark)
         else:
             predictor = self.languages.english if self._letters.guess else self.predictor
+            is_spaced = predictor.model.spaced and self.field.after[:1] in "\r\n"
+            if digit and self.composition:  # it may be of an address: li3@qq.com
+                self.run.pick(self.composition, digit)
+                self.run.add_conversion(chosen.text + " " * is_spaced, mark)
             self._accept(chosen, predictor)
-            if predictor.model.spaced and self.field.after[:1] in "\r\n":
+            if is_spaced:
                 self.field.type(" ", predictor)
                 self.keys_saved += 1
                 self.supplied = " "
+
+    def take_with_space(self) -> None:
+        """Outside a Chinese sentence, the Space that ends an address also parts two words."""
+        self.take()
+        last = self.field.before[-1:]
+        if not self.composing and last.isascii() and last.strip() and not self._is_in_chinese():
+            self.type(" ")
 
     def offers_word(self) -> bool:
         text = chosen.text if (chosen := self.menu.chosen) and not self.mending else ""
@@ -291,6 +307,9 @@ class Session:
             self._pinyin_mode = self.mode
         self.refresh(edited=False)
 
+    def _is_in_chinese(self) -> bool:
+        return self.mode is Mode.CHINESE or is_chinese_sentence(self.field.before)
+
     def _may_predict(self) -> bool:
         return self._predicts and (self._eager or (self._edited and self.is_after_text))
 
@@ -313,7 +332,7 @@ class Session:
         """Write the character, as wide as its place calls for."""
         field, predictor = self.field, self.predictor
         is_chinese = self.mode is Mode.CHINESE or (
-            self.mode is Mode.AUTO and punctuation.follows_chinese(field.before)
+            self.mode is Mode.AUTO and punctuation.is_chinese(key, field.before)
         )
         is_wide = is_chinese and self._is_full_width
         text = punctuation.full_width(key, field.before) if is_wide else key
