@@ -86,6 +86,17 @@ def test_items_are_plain_text_that_editors_neither_filter_nor_reorder(editor):
     assert {(item["filterText"], item["insertTextFormat"]) for item in items} == {("shi", 1)}
 
 
+@pytest.mark.parametrize(
+    ("text", "replaced", "word"),
+    [("好，你好shijie", "shijie", "你好shijie"), ("a 第1-2zhang", "zhang", "第1-2zhang"),
+     ("今天天", "", "今天天")],
+)  # fmt: skip
+def test_items_match_both_what_they_replace_and_the_whole_word(editor, text, replaced, word):
+    (shared,) = {item["filterText"] for item in editor.open(text).complete()}
+    assert shared.startswith(replaced)
+    assert word in shared
+
+
 def test_a_first_word_leaves_the_other_letters(editor):
     items = editor.open("jintiantianqi").complete()
     first_word = items[labels(items).index("今天")]

@@ -1,5 +1,6 @@
 """Plain completion, for editors that put every key in the text and then ask what fits."""
 
+import re
 from string import ascii_letters
 from typing import NamedTuple
 
@@ -12,6 +13,9 @@ from ...predictor import Predictor
 from ...suggestion import Suggestion
 from ...text.commit import CONTEXT, Commit
 from .text import Text
+
+_WORD = re.compile(r"[\w-]*")  # as Helix and blink.cmp see one, hanzi included
+_LONGEST_WORD = 200  # characters, besides the pinyin
 
 
 class Offer(NamedTuple):
@@ -26,6 +30,18 @@ class Offer(NamedTuple):
     def rest(self) -> str:
         """The keys that it leaves for later picks, which follow it into the text."""
         return self.replaced[len(self.pick.keys) :] if self.pick else ""
+
+
+def filter_text(offer: Offer, text: Text, offset: int) -> str:
+    """Editors drop an item that does not match, and sort by how well the others do.
+
+    Neovim and VS Code look at its start for what the item replaces. Helix and blink.cmp look
+    anywhere in it for the whole word at the cursor. So 你好shijie has `shijie你好shijie`. All items
+    match alike, which leaves the order to `sortText`.
+    """
+    match = _WORD.match(text.read(offer.start - _LONGEST_WORD, offset)[::-1])
+    word = match[0][::-1] if match and match.end() > len(offer.replaced) else ""
+    return offer.replaced + word or offer.text
 
 
 def spelling_keys(languages: Languages) -> str:

@@ -18,7 +18,7 @@ from ...input.languages import Languages, Mode
 from ...predictor import Predictor
 from ...settings import Settings
 from ...text.edits import difference
-from .completion import Completer, Offer, spelling_keys
+from .completion import Completer, Offer, filter_text, spelling_keys
 from .connection import Connection, Handler, Json
 from .scopes import Scopes
 from .text import ENCODINGS, Place, Text
@@ -220,9 +220,7 @@ class Server:
                     "range": _range(buffer.text, offer, place),
                     "newText": offer.text + offer.rest,
                 },
-                # Editors drop items that do not match what they replace, and sort by how well the
-                # others do. All match alike, which leaves the order to sortText.
-                "filterText": offer.replaced or offer.text,
+                "filterText": filter_text(offer, buffer.text, place.offset),
                 "sortText": f"{index:04}",
                 "command": _accept_command(serial, index),
                 "data": {
