@@ -2,11 +2,17 @@
 -- or copy it into your plugin folder. It only forwards keys and draws; docs/editors.md has the rest.
 
 local command = vim.g.predictor_command or { "predictor", "lsp" }
-local filetypes = vim.g.predictor_filetypes or { "", "text", "markdown", "gitcommit", "mail" }
+local filetypes = vim.g.predictor_filetypes or {
+  "", "text", "markdown", "gitcommit", "mail",
+  -- In these the server converts only comments and strings.
+  "c", "cpp", "cs", "go", "java", "javascript", "javascriptreact", "kotlin", "lua", "php", "python",
+  "ruby", "rust", "sh", "sql", "swift", "toml", "typescript", "typescriptreact",
+}
 
 local MODES = { "auto", "chinese", "english" }
 local UNHANDLED = { handled = false, erase = 0, commit = "" }
 local LOOKS = { doubtful = "DiagnosticWarn", focus = "Visual" } -- of words in the preedit
+local OWN, PASSED = "<Plug>(predictor-own)", "<Plug>(predictor-passed)"
 local PATIENCE_MS = 5000 -- how long a key waits for the server, which may be still starting
 
 -- Neovim's keys, and the server's names for them.
@@ -40,6 +46,8 @@ local client_id
 local mode = "auto"
 local update, drawn -- the server's last answer, and the one on the screen
 local bar = {} -- the floating window that shows the candidates, and its buffer
+local shadowed = {} -- by buffer and key: the buffer's own mappings, which ours have replaced
+local is_passing = false -- whether one of the user's mappings is running
 local ours = 0 -- characters beyond ASCII that we have fed to Neovim, and that it has yet to insert
 
 local function client()
@@ -87,6 +95,7 @@ end
 
 --- Runs when no key is waiting, so the text is in place and a burst is drawn once.
 local function draw()
+  is_passing = false -- an error in a mapping drops the keys after it
   local place = vim.b.changedtick .. " " .. vim.fn.line(".") .. " " .. vim.fn.col(".")
   if update and drawn == update and update.place ~= place and update.preedit == "" then
     update = nil -- a key that we do not map has changed the text or moved the cursor
@@ -151,10 +160,29 @@ local function send(name)
   return update or UNHANDLED
 end
 
+--- The user's own mapping of a key, such as one that pairs brackets, under a name that we can feed.
+local function own_mapping(key)
+  local found = vim.tbl_get(shadowed, api.nvim_get_current_buf(), key)
+    or vim.iter(api.nvim_get_keymap("i")):find(function(each)
+      return vim.keycode(each.lhs) == vim.keycode(key)
+    end)
+  if found then
+    local copy = vim.tbl_extend("force", found, { lhs = OWN, lhsraw = vim.keycode(OWN), buffer = 1 })
+    copy.lhsrawalt = nil
+    vim.fn.mapset("i", false, copy)
+    return vim.keycode(OWN)
+  end
+end
+
 --- Edits go in as keys, ahead of any that wait, so that undo and `.` treat them as typed.
 local function on_key(key, name)
-  local answer = wanted() and vim.fn.pumvisible() == 0 and send(name) or UNHANDLED
-  if not answer.handled then
+  local is_ours = wanted() and vim.fn.pumvisible() == 0 and not is_passing
+  local answer = is_ours and send(name) or UNHANDLED
+  local own = not answer.handled and not is_passing and own_mapping(key)
+  if own then
+    is_passing = true -- until that mapping has run, since it may give this key again
+    api.nvim_feedkeys(own .. vim.keycode(PASSED), "im", false)
+  elseif not answer.handled then
     local ends_word = name == "enter" or name:find("^[%p ]$")
     local abbreviate = ends_word and "<C-]>" or "" -- a mapped key does not do that by itself
     api.nvim_feedkeys(vim.keycode(abbreviate .. key), "in", false)
@@ -164,10 +192,25 @@ local function on_key(key, name)
   api.nvim_feedkeys(("\b"):rep(answer.erase) .. literal, "in", true)
 end
 
+vim.keymap.set({ "", "!", "t" }, PASSED, function()
+  is_passing = false
+  return ""
+end, { expr = true })
+
+--- Only a preedit's keys are `nowait`, so that mappings of several keys, such as jk, still work.
 function map(keys, on)
+  local buffer = api.nvim_get_current_buf()
+  shadowed[buffer] = shadowed[buffer] or {}
   for key, name in pairs(keys) do
+    local old = vim.fn.maparg(key, "i", false, true)
+    if old.buffer == 1 and old.desc ~= "predictor" then
+      shadowed[buffer][key] = old
+    end
     if on then
-      vim.keymap.set("i", key, function() on_key(key, name) end, { buffer = 0, nowait = true })
+      local options = { buffer = 0, nowait = keys == PREEDIT_KEYS, desc = "predictor" }
+      vim.keymap.set("i", key, function() on_key(key, name) end, options)
+    elseif shadowed[buffer][key] then
+      vim.fn.mapset("i", false, shadowed[buffer][key])
     else
       pcall(vim.keymap.del, "i", key, { buffer = 0 })
     end
@@ -199,17 +242,18 @@ end
 local function attach()
   local buffer, name = api.nvim_get_current_buf(), api.nvim_buf_get_name(0)
   local attached = client_id and vim.lsp.buf_is_attached(buffer, client_id)
-  if not wanted() or (attached and name ~= "" and name == vim.b.predictor_name) then
+  local known_as = name .. "\n" .. vim.bo.filetype
+  if not wanted() or (attached and name ~= "" and known_as == vim.b.predictor_name) then
     return
   elseif attached and client() then
-    -- Neovim does not tell a server when a buffer gets its first name, nor unnamed ones apart.
+    -- Neovim does not tell a server of a first name or a new file type, nor unnamed buffers apart.
     vim.lsp.buf_detach_client(buffer, client_id)
   end
-  vim.b.predictor_name = name
+  vim.b.predictor_name = known_as
   client_id = vim.lsp.start({
     name = "predictor",
     cmd = command,
-    init_options = { mode = mode },
+    init_options = { mode = mode, everywhere = vim.g.predictor_everywhere == true },
     on_attach = function(server)
       for _, key in ipairs(server.server_capabilities.experimental.predictorKeys) do
         vim.api.nvim_buf_call(buffer, function() map({ ["<" .. key .. ">"] = key }, true) end)

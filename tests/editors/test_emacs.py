@@ -1,12 +1,12 @@
 """demo/emacs.el in a real Emacs with Eglot, which counts columns in UTF-16."""
 
 import json
-import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 from commands import PREDICTOR
+from editor_programs import needs_emacs
 from keystrokes import SCRIPTS
 from lsp_client import private_environment, store_in
 
@@ -25,9 +25,7 @@ NAMES = {
 
 def typed_in_emacs(folder, scripts, *arguments):
     """The text that each mode and keys, written as for `kbd`, leave in an empty file."""
-    probe = ["emacs", "--batch", "--eval", "(require 'eglot)"]
-    if not shutil.which("emacs") or subprocess.run(probe, capture_output=True).returncode:
-        pytest.skip("needs Emacs with Eglot: Emacs 29, or Debian's emacs-nox and elpa-eglot")
+    needs_emacs()
     steps = [
         f"""(erase-buffer)
         (predictor--request :workspace/executeCommand

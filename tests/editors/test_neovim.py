@@ -2,12 +2,12 @@
 
 import json
 import re
-import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 from commands import PREDICTOR, wait_until
+from editor_programs import needs_neovim
 from keystrokes import each_script
 from lsp_client import private_environment, store_in
 
@@ -33,9 +33,7 @@ class Neovim:
     """Keys go in as a terminal's would, all at once, over Neovim's RPC."""
 
     def __init__(self, folder, script, *server_arguments):
-        version = shutil.which("nvim") and subprocess.check_output(["nvim", "-v"], text=True)
-        if not version or [*map(int, re.findall(r"\d+", version)[:2])] < [0, 12]:
-            pytest.skip("needs Neovim 0.12 or later on the PATH, such as conda-forge's nvim")
+        needs_neovim()
         server = f"let predictor_command = {json.dumps([*PREDICTOR, 'lsp', *server_arguments])}"
         self._process = subprocess.Popen(
             [
@@ -186,6 +184,46 @@ def test_it_follows_you_between_buffers_and_stays_out_of_code(tmp_path):
         assert nvim.finish(":execute 'buffer' first<CR>Apengyou ") == "你好朋友"
         assert nvim.lua("return #vim.lsp.get_clients()") == 1
         assert nvim.finish(":enew!<CR>i<Esc>:edit d.py<CR>inihao.") == "nihao."
+
+
+@pytest.mark.parametrize(
+    ("name", "keys", "text"),
+    [
+        ("a.py", "# nihao.<CR>ma = re.match(pa, s)", "# 你好。\nma = re.match(pa, s)"),
+        ("b.py", 'women = "nihao", shi', 'women = "你好", shi'),
+        ("c.c", "ma(ni); /* nihao,xiexie */ ni.hao", "ma(ni); /* 你好，谢谢*/ ni.hao"),
+        ("d.lua", "ni = hao -- nihao ", "ni = hao -- 你好"),
+        ("e.txt | set filetype=go", "ni := hao // nihao ", "ni := hao // 你好"),
+    ],
+)
+def test_source_files_convert_only_comments_and_strings(nvim, name, keys, text):
+    try:
+        assert nvim.finish(f":edit! {name}<CR>i{keys}") == text
+    finally:
+        nvim.finish(":edit! a.txt<CR>")
+
+
+def test_the_server_can_lex_every_kind_of_source_file_that_is_on_by_default():
+    from predictor.editors.lsp.scopes import Scopes
+    from predictor.editors.lsp.text import Text
+
+    listed = re.findall(
+        r"(?s)comments and strings\.\n(.*?)}", (ROOT / "demo/nvim.lua").read_text("utf-8")
+    )
+    for filetype in re.findall(r"\w+", listed[0]):
+        assert not Scopes(Text("x = ", "utf-8"), filetype).is_prose(4), filetype
+
+
+def test_the_user_s_own_mappings_get_the_keys_that_are_left(tmp_path):
+    (tmp_path / "init.vim").write_text(f"""
+        inoremap ( ()<Left>
+        imap ; ;;
+        inoremap jk <Esc>
+        autocmd FileType python inoremap <buffer> <expr> <Tab> 1 + 1
+        source {ROOT / "demo/nvim.lua"}
+    """)
+    with Neovim(tmp_path, "init.vim", "--no-learn") as nvim:
+        assert nvim.finish(":edit b.py<CR>ima(ni<Tab>jkA; # nihao;") == "ma(ni2);; # 你好；"
 
 
 def test_without_a_model_the_error_shows_and_keys_type_themselves(tmp_path):
