@@ -21,6 +21,7 @@ local KEYS = {
   ["<Right>"] = "right", ["<C-Right>"] = "c-right", ["<M-f>"] = "m-f", ["<F8>"] = "f8",
   ["<F9>"] = "f9", ["<C-.>"] = "c-.",
   ["<C-n>"] = "next", ["<C-p>"] = "previous", ["<C-e>"] = "dismiss", ["<C-^>"] = "switch",
+  ["<C-c>"] = "c-c", -- unmapped, it would drop the keys that wait before it
 }
 for code = 32, 126 do
   KEYS[vim.fn.keytrans(string.char(code))] = string.char(code)
@@ -34,7 +35,7 @@ local PREEDIT_KEYS = {
   ["<M-b>"] = "m-b", ["<Up>"] = "up", ["<Down>"] = "down", ["<Home>"] = "home", ["<End>"] = "end",
   ["<PageUp>"] = "pageup", ["<PageDown>"] = "pagedown", ["<LeftMouse>"] = "mouse",
 }
-for letter in ("cjkoruvwz"):gmatch(".") do
+for letter in ("jkoruvwz"):gmatch(".") do
   PREEDIT_KEYS["<C-" .. letter .. ">"] = "c-" .. letter
 end
 

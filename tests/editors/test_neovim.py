@@ -125,6 +125,12 @@ def test_keys_in_one_burst_lose_nothing(nvim, keys, text):
     assert nvim.finish(keys) == text
 
 
+def test_ctrl_c_drops_none_of_the_keys_before_it(nvim):
+    nvim.press("i")
+    wait_until(lambda: nvim.call("nvim_get_mode")["mode"] == "i")
+    assert nvim.finish("nihao xiexie zai<C-c>") == "你好谢谢zai"
+
+
 def test_the_menu_opens_as_you_type_and_a_digit_picks(nvim):
     nvim.press("ijintiantianqi")
     bar = nvim.bar_with("1 今天天气")
