@@ -15,7 +15,7 @@ Loader = Callable[[], tuple[Sequence[Predictor], str]]
 
 _UNTOUCHED_PURPOSES = (2, 3, 4, 8, 9)  # digits, a number, a phone number, a password, a PIN
 _PRIVATE, _HIDDEN_TEXT = 1 << 11, 1 << 12  # hints
-_SURROUNDING_TEXT = 1 << 5  # a capability
+_SURROUNDING_TEXT, _SYNCHRONOUS = 1 << 5, 1 << 7  # capabilities
 _FOLLOWED = ("backspace", "left", "right")  # keys whose effect is the same in every program
 
 
@@ -125,6 +125,12 @@ class Engine:
         return self._purpose in _UNTOUCHED_PURPOSES or bool(self._hints & _HIDDEN_TEXT)
 
     @property
+    def _can_delete(self) -> bool:
+        """Some programs only claim to. GTK 4 does, but may report late, as it waits at each key."""
+        is_credible = self._surroundings.are_reported or self._capabilities & _SYNCHRONOUS
+        return bool(is_credible and self._capabilities & _SURROUNDING_TEXT)
+
+    @property
     def _settings(self) -> Settings:
         predictors, _ = self._load()
         return predictors[0].settings if predictors else Settings()
@@ -151,9 +157,8 @@ class Engine:
         return self._context
 
     def _apply(self, update: Update) -> None:
-        can_delete = self._surroundings.are_reported and self._capabilities & _SURROUNDING_TEXT
         commit = [Signal("CommitText", "v", (wire.text(update.commit),))] if update.commit else []
-        if update.erase and not can_delete:
+        if update.erase and not self._can_delete:
             self.signals += _stroke(keys.BACKSPACE, keys.BACKSPACE_CODE, 0) * update.erase
             self.late_signals += commit
         else:

@@ -12,27 +12,20 @@ from functools import partial
 from itertools import count
 from typing import Any
 
-from jeepney import (
-    DBusAddress,
-    HeaderFields,
-    Message,
-    MessageType,
-    new_error,
-    new_method_return,
-    new_signal,
-)
+from jeepney import HeaderFields, Message, MessageType, new_error, new_method_return
 from jeepney.bus_messages import message_bus
 from jeepney.io.blocking import DBusConnection, open_dbus_connection
 
 from ...errors import PredictorError
 from .component import BUS_NAME
 from .engine import Engine, Loader
+from .packing import packed
 from .wire import Signal
 
-_INTERFACE = "org.freedesktop.IBus.Engine"
 _NO_QUEUE, _OWNER = 4, 1  # a flag of RequestName, and its answer
 # Toolkits queue a forwarded Backspace but insert a commit at once, and acknowledge neither.
 _BACKSPACE_SECONDS = 0.04
+_EDITS = ("CommitText", "DeleteSurroundingText", "ForwardKeyEvent", "UpdatePreeditText")
 
 _METHODS: dict[str, Callable[..., object]] = {
     "ProcessKeyEvent": Engine.process_key,
@@ -124,21 +117,19 @@ class _Service:
         result = _guarded(engine, _METHODS[method], call.body) if method in _METHODS else None
         signals, late = engine.signals, engine.late_signals
         engine.signals, engine.late_signals = [], []
-        self._emit(path, signals)
         body = ("b", (bool(result),)) if method == "ProcessKeyEvent" else ()
-        self._connection.send(new_method_return(call, *body))
+        self._emit(path, signals, new_method_return(call, *body))
         if late:
             time.sleep(_BACKSPACE_SECONDS)
             self._emit(path, late)
 
-    def _emit(self, path: str, signals: list[Signal]) -> None:
+    def _emit(self, path: str, signals: list[Signal], reply: Message | None = None) -> None:
         """A key may take so long that the focus has moved, and its edit must not follow."""
-        edits = ("CommitText", "DeleteSurroundingText", "ForwardKeyEvent", "UpdatePreeditText")
-        if any(signal.name in edits for signal in signals) and self._has_lost_focus(path):
-            signals = [signal for signal in signals if signal.name not in edits]
-        emitter = DBusAddress(path, interface=_INTERFACE)
-        for name, signature, body in signals:
-            self._connection.send(new_signal(emitter, name, signature or None, body))
+        if any(signal.name in _EDITS for signal in signals) and self._has_lost_focus(path):
+            signals = [signal for signal in signals if signal.name not in _EDITS]
+        serials = self._connection.outgoing_serial
+        data = b"".join([packed(path, signal, next(serials)) for signal in signals])
+        self._connection.sock.sendall(data + (reply.serialise(next(serials)) if reply else b""))
 
     def _has_lost_focus(self, path: str) -> bool:
         with suppress(TimeoutError):

@@ -1,0 +1,62 @@
+"""A signal as bytes.
+
+jeepney gives the same bytes, but for a page of candidates it does more work than the decoder.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from struct import pack, pack_into
+from typing import Any
+
+from jeepney import DBusAddress, new_signal
+
+from .wire import Signal
+
+_INTERFACE = "org.freedesktop.IBus.Engine"
+_LENGTH_AT = 4  # in the header, the body's length and then the serial number
+
+
+def packed(path: str, signal: Signal, serial: int) -> bytearray:
+    out = bytearray(header := _header(path, signal.name, signal.signature))
+    _write(out, signal.signature, signal.body)
+    pack_into("<II", out, _LENGTH_AT, len(out) - len(header), serial)
+    return out
+
+
+@lru_cache
+def _header(path: str, name: str, signature: str) -> bytes:
+    message = new_signal(DBusAddress(path, interface=_INTERFACE), name, signature or None)
+    message.header.body_length = 0
+    header: bytes = message.header.serialise(serial=1)
+    return header + bytes(-len(header) % 8)
+
+
+@cache
+def _types(signature: str) -> list[str]:
+    return re.findall(r"a\{sv\}|av|\w", signature)
+
+
+def _write(out: bytearray, signature: str, values: Sequence[Any]) -> None:
+    """Only what `wire` makes: a variant always holds a struct, and a dictionary is empty."""
+    for kind, value in zip(_types(signature), values, strict=True):
+        if kind == "v":
+            inner, fields = value
+            out += b"%c%b\0" % (len(inner), inner.encode())
+            out += bytes(-len(out) % 8)
+            _write(out, inner, fields)
+            continue
+        out += bytes(-len(out) % 4)
+        if kind == "s":
+            data = value.encode(errors="replace")  # a message may name a file that is not UTF-8
+            out += pack("<I", len(data)) + data + b"\0"
+        elif kind == "av":
+            out += bytes(4)
+            start = len(out)
+            if value:
+                _write(out, "v" * len(value), value)
+                pack_into("<I", out, start - 4, len(out) - start)
+        elif kind == "a{sv}":
+            out += bytes(4 + -(len(out) + 4) % 8)
+        else:
+            out += pack("<i" if kind == "i" else "<I", value)
