@@ -10,7 +10,7 @@ import click
 sys.path.append(str(Path(__file__).parents[1]))  # the tests' helpers
 
 FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
-PARTS = ("accuracy", "queries", "context", "learning", "demo", "lsp", "training", "strain")
+PARTS = ("accuracy", "queries", "context", "learning", "demo", "lsp", "ibus", "training", "strain")
 
 
 @click.command(help=__doc__)
@@ -38,6 +38,7 @@ def main(sets, peers, corpus, only, large):
                 "learning": (chinese, english, unrelated, corpus, scratch),
                 "demo": (large,),
                 "lsp": (large,),
+                "ibus": (sets,),
                 "training": (corpus, peers, scratch, large),
                 "strain": (1_000_000 if large else 50_000,),
             }
