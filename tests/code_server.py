@@ -115,9 +115,9 @@ class Window:
         return self.page.evaluate(INLINE)
 
     def wait_for(self, text):
-        with suppress(playwright.TimeoutError):  # the assertion shows the difference
+        with suppress(playwright.TimeoutError):  # the assertion shows the text
             self._wait(f"{TEXT} == text", text)
-        assert self.text() == text
+        assert self.text() == text, self.text()
 
     def message(self, text):
         return self.page.locator(".notification-list-item", has_text=text).first

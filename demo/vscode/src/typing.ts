@@ -52,8 +52,13 @@ export class Typing {
       this.last = undefined;
       const replaced =
         update?.handled && isText ? selection : selection.with({ end: selection.start });
-      await edit(editor, replaced, update?.erase ?? 0, update?.commit ?? preedit);
-      if (!update?.handled) await usual();
+      let commit = update?.commit ?? preedit;
+      // VS Code steps over a bracket that it has closed by itself, but only if it gets the key.
+      const next = document.getText(new vscode.Range(selection.end, selection.end.translate(0, 1)));
+      const closes = update?.handled && next === key && commit.endsWith(key);
+      if (closes) commit = commit.slice(0, -1);
+      await edit(editor, replaced, update?.erase ?? 0, commit);
+      if (closes || !update?.handled) await usual();
       const offset = document.offsetAt(editor.selection.active);
       this.last = update && { editor, update, offset, version: document.version };
     });
