@@ -52,6 +52,7 @@ def status(
     name = clipped(printable(name), max(5, width - 38))
     time = "–" if seconds_per_key is None else f"{seconds_per_key * 1e3:.1f}"
     learning = "learning" if predictor.learns else "not learning"
+    learning += " · reranker" * predictor.reranks
     kind = f"{predictor.model.unit} {predictor.model.order}-gram"
     wordings = [
         f" {name} {kind} · {time} ms/key · {saved} keys saved · {learning}",

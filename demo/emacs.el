@@ -45,7 +45,8 @@
   (when (eglot-current-server)
     (setq predictor--update
           (predictor--request :predictor/key
-                              `(,@(eglot--TextDocumentPositionParams) :key ,(predictor--key-name))))
+                              `(,@(eglot--TextDocumentPositionParams) :key ,(predictor--key-name)
+                                :more ,(if (input-pending-p) t :json-false))))
     (cl-destructuring-bind (&key handled erase commit &allow-other-keys) predictor--update
       (unless (zerop erase) (delete-char (- erase)))
       (unless (equal commit "") (insert commit))

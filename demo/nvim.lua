@@ -148,7 +148,7 @@ local map
 local function send(name)
   local server, was_composing = client(), update ~= nil and update.preedit ~= ""
   local params = server and vim.lsp.util.make_position_params(0, server.offset_encoding) or {}
-  params.key = name
+  params.key, params.more = name, vim.fn.getchar(1) ~= 0
   local reply = server and server:request_sync("predictor/key", params, PATIENCE_MS, 0) or {}
   if reply.err then
     vim.notify_once("predictor: " .. reply.err.message, vim.log.levels.WARN)

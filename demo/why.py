@@ -46,6 +46,9 @@ def explanation(method: InputMethod, width: int) -> list[StyleAndTextTuples]:
     rows: list[StyleAndTextTuples] = [
         [row] for row in zip(styles, _aligned(table, width), strict=True)
     ]
+    if opinions := method.context.opinions():
+        alone, reranked = map(percent, opinions)
+        rows.append([("", f"The whole candidate: n-grams {alone}, with the reranker {reranked}")])
     return [title, *rows, [("class:dim", _footnote(model))]]
 
 

@@ -27,6 +27,7 @@ from .words.blend import Blend
 from .words.suggester import Suggester
 
 if TYPE_CHECKING:
+    from .rerank.loading import LazyModel
     from .user.entries import EntryReader
     from .user.listing import Entry
     from .user.transfer.importing import ImportReport
@@ -50,6 +51,11 @@ class Predictor:
         words = [model for model, _ in self._models.for_words if model.spaced]
         self._counter = FactCounter(words, self.pinyin if self.model.unit == "char" else None)
         self.profile = Profile(None if user is None else Path(user).expanduser(), self._counter)
+        self.reranker: LazyModel | None = None
+        if settings.rerank and self.types_pinyin:
+            from .rerank import loading
+
+            self.reranker = loading.LazyModel()
 
     @classmethod
     def load(
@@ -90,14 +96,19 @@ class Predictor:
                 f'pinyin needs a character model, not one of unit {self.model.unit}; load "zh", '
                 "or train with --unit char"
             )
-        engine, profile = self.engine, self.profile
+        engine, profile, reranks = self.engine, self.profile, self.reranks
         return Composition(
             text,
             engine.speller.keys,
-            lambda context: engine.page(context, profile.cache(document), profile.blocked),
+            lambda context: engine.page(context, profile.cache(document), profile.blocked, reranks),
             profile.version,
             profile.learn,
         )
+
+    @property
+    def reranks(self) -> bool:
+        """Whether a composition that starts now uses the reranker."""
+        return self.reranker is not None and self.reranker.serves
 
     def read(self, hanzi: str) -> tuple[str, ...]:
         """The likeliest pinyin of a run of hanzi; empty if the lexicon lacks one of them."""
@@ -171,6 +182,8 @@ class Predictor:
 
     def close(self) -> None:
         """What was learned is on disk once this returns."""
+        if self.reranker:
+            self.reranker.close()
         self.profile.close()
 
     def __enter__(self) -> Self:
@@ -185,7 +198,7 @@ class Predictor:
 
     @cached_property
     def engine(self) -> Engine:
-        return Engine(self.pinyin, self.settings, self.pinyin.weights())
+        return Engine(self.pinyin, self.settings, self.pinyin.weights(), self.reranker)
 
     def _entry_reader(self) -> "EntryReader":
         from .user.entries import EntryReader

@@ -2,7 +2,8 @@
 
 The decoder lists its best sentences for each clause of the tuning sets. The weights then maximise
 the right ones' share of the probability (a conditional log-linear model). New weights bring new
-rivals to the top, so this is repeated, and the lists grow.
+rivals to the top, so this is repeated, and the lists grow. Where the reranker is installed, the
+rerank stage's weights are then fitted in the same way.
 """
 
 import math
@@ -21,8 +22,10 @@ from ..files.atomic import replacing
 from ..ngram.catalog import WEIGHTS
 from ..pinyin.decoder import Effort
 from ..pinyin.engine import Engine
-from ..pinyin.features import DEFAULT_WEIGHTS, Features
+from ..pinyin.features import DEFAULT_RERANK_WEIGHTS, DEFAULT_WEIGHTS, Features, Weights
 from ..predictor import Predictor
+from ..rerank.folder import if_installed
+from ..settings import Settings
 from ..training import executors
 from ..training.sorting import Array
 
@@ -56,6 +59,7 @@ class Hypotheses(NamedTuple):
 
 
 Lists = dict[TuningSet, list[list[Hypotheses]]]  # by round, then by clause
+Fold = tuple[TuningSet, int]
 
 
 def fit_set(folder: Path, sets: Sequence[TuningSet], report: Callable[[str], None]) -> None:
@@ -79,19 +83,26 @@ def fit_set(folder: Path, sets: Sequence[TuningSet], report: Callable[[str], Non
             for (each, _), clauses in held_out.items()
         ]
         hits: dict[TuningSet, list[bool]] = {}
-        for (each, _), found_first in zip(held_out, executor.results(_trial, trials), strict=True):
-            hits.setdefault(each, []).extend(found_first)
-    figures = {each: 100 * mean(right) for each, right in hits.items()}
+        reranked: dict[Fold, list[Hypotheses]] = {}
+        for fold, (right, found) in zip(held_out, executor.results(_trial, trials), strict=True):
+            hits.setdefault(fold[0], []).extend(right)
+            reranked[fold] = found
+    figures = {each.name: 100 * mean(right) for each, right in hits.items()}
+    reranking = fit(_as_lists(reranked), DEFAULT_RERANK_WEIGHTS)
+    if any(reranked.values()):
+        figures |= _reranked_figures(reranked, held_out)
     with replacing(folder / WEIGHTS) as file:
-        lines = [f"{name}\t{weight:.3f}" for name, weight in weights._asdict().items()]
+        rows = zip(Features._fields, weights, reranking, strict=True)
+        lines = ["# Each feature's weight in the decoder, and in the rerank stage:"]
+        lines += [f"{name}\t{first:.3f}\t{second:.3f}" for name, first, second in rows]
         lines += ["# Whole clauses right first, %, each with weights not fitted on them:"]
-        lines += [f"# {each.name}\t{figure:.1f}" for each, figure in figures.items()]
+        lines += [f"# {name}\t{figure:.1f}" for name, figure in figures.items()]
         file.write("\n".join([*lines, ""]).encode())
-    for each, figure in figures.items():
-        report(f"zh: {each.name}: {figure:.1f}% right first, cross-validated")
+    for name, figure in figures.items():
+        report(f"zh: {name}: {figure:.1f}% right first, cross-validated")
 
 
-def fit(lists: Lists) -> Features:
+def fit(lists: Lists, start: Features = DEFAULT_WEIGHTS) -> Features:
     clauses = [
         (hypotheses, each.weight)
         for each, rounds in lists.items()
@@ -99,11 +110,11 @@ def fit(lists: Lists) -> Features:
         if 0 < (hypotheses := _joined(by_round)).right.sum() < len(hypotheses.right)
     ]
     if not clauses:
-        return DEFAULT_WEIGHTS
+        return start
     features, offsets, right = map(np.concatenate, zip(*(h for h, _ in clauses), strict=True))
     owners = np.repeat(np.arange(len(clauses)), [len(h.right) for h, _ in clauses])
     starts = np.searchsorted(owners, np.arange(len(clauses)))
-    importance, defaults = np.array([weight for _, weight in clauses]), np.array(DEFAULT_WEIGHTS)
+    importance, defaults = np.array([weight for _, weight in clauses]), np.array(start)
 
     def loss(weights: Array) -> tuple[float, Array]:
         scores = math.log(10) * (features @ weights + offsets)
@@ -114,7 +125,7 @@ def fit(lists: Lists) -> Features:
         total = importance @ np.log(everything / wanted) + _PRIOR * drift @ drift
         return total, math.log(10) * excess @ features + 2 * _PRIOR * drift
 
-    bounds = [(w, w) if n in _FIXED else (None, None) for n, w in DEFAULT_WEIGHTS._asdict().items()]
+    bounds = [(w, w) if n in _FIXED else (None, None) for n, w in start._asdict().items()]
     return Features(*minimize(loss, defaults, jac=True, bounds=bounds).x.round(3).tolist())
 
 
@@ -159,15 +170,52 @@ def _decode(folder: Path, weights: Features, tuning: TuningSet) -> list[Hypothes
     return found
 
 
-def _trial(folder: Path, lists: Lists, clauses: list[Clause], lower_case: bool) -> list[bool]:
-    """Whether each clause comes first, for a typist, with weights fitted on the lists."""
-    predictor, hits = _load(folder, fit(lists)), []
+def _trial(
+    folder: Path, lists: Lists, clauses: list[Clause], lower_case: bool
+) -> tuple[list[bool], list[Hypotheses]]:
+    """With weights fitted on the lists: whether each clause comes first for a typist, and what
+    the rerank stage would choose from.
+    """
+    weights, hits = fit(lists), []
+    predictor, reranking = _load(folder, weights), _load(folder, weights, if_installed(Settings()))
     for clause in clauses:
         composition = predictor.compose(clause.context)
         composition.type(clause.keys)
         first = composition.candidates(1)[0].text
         hits.append((first.lower() if lower_case else first) == clause.text)
-    return hits
+    return hits, [_judged(reranking, c, lower_case) for c in clauses if reranking.reranks]
+
+
+def _judged(predictor: Predictor, clause: Clause, lower_case: bool) -> Hypotheses:
+    page = predictor.engine.page(clause.context, None, predictor.profile.blocked, reranks=True)
+    page.decoder.set_keys(clause.keys)
+    found = page.ranker.judged(page.decoder.last_column())
+    features = np.array([values for _, values in found], float)
+    texts = [each.text.lower() if lower_case else each.text for each, _ in found]
+    return Hypotheses(features, np.zeros(len(found)), np.array(texts) == clause.text)
+
+
+def _reranked_figures(
+    found: dict[Fold, list[Hypotheses]], clauses: dict[Fold, list[Clause]]
+) -> dict[str, float]:
+    hits: dict[str, list[bool]] = {}
+    for fold, lists in found.items():
+        texts = {clause.text.lower() for clause in clauses[fold]}
+        others = {
+            other: [*compress(own, [c.text.lower() not in texts for c in clauses[other]])]
+            for other, own in found.items()
+        }
+        weights = np.array(fit(_as_lists(others), DEFAULT_RERANK_WEIGHTS))
+        right = [bool(each.right[np.argmax(each.features @ weights)]) for each in lists]
+        hits.setdefault(f"{fold[0].name}, reranked", []).extend(right)
+    return {name: 100 * mean(right) for name, right in hits.items()}
+
+
+def _as_lists(found: dict[Fold, list[Hypotheses]]) -> Lists:
+    lists: Lists = {each: [[]] for each, _ in found}
+    for (each, _), hypotheses in found.items():
+        lists[each][0].extend(hypotheses)
+    return lists
 
 
 def _clauses(tuning: TuningSet) -> list[Clause]:
@@ -177,7 +225,9 @@ def _clauses(tuning: TuningSet) -> list[Clause]:
     return clauses
 
 
-def _load(folder: Path, weights: Features) -> Predictor:
-    predictor = Predictor.load(folder)
-    predictor.engine = Engine(predictor.pinyin, predictor.settings, weights)
+def _load(folder: Path, weights: Features, settings: Settings | None = None) -> Predictor:
+    predictor = Predictor.load(folder, settings=settings)
+    predictor.engine = Engine(
+        predictor.pinyin, predictor.settings, Weights(weights), predictor.reranker
+    )
     return predictor

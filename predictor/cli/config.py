@@ -25,11 +25,13 @@ _PURPOSES = {
     "punctuation": "full or half width, in Chinese",
     "emoji": "emoji among the candidates",
     "predictions": "next words; auto leaves it to the front end",
+    "rerank": "the neural reranker; auto uses it once it is installed",
 }
 _TRUTHS = {
     **dict.fromkeys(("true", "on", "yes", "1"), True),
     **dict.fromkeys(("false", "off", "no", "0"), False),
 }
+_AUTOMATIC = ("predictions", "rerank")
 _NOTHING = ("", "none", "off", "false", "no")
 
 
@@ -96,7 +98,7 @@ def _parse(key: str, text: str) -> object:
     if key == "punctuation":
         return text
     words: dict[str, object] = {**_TRUTHS}
-    if key == "predictions":
+    if key in _AUTOMATIC:
         words["auto"] = None
     elif key == "traditional":
         words |= {"hk": "hk", "tw": True}
@@ -124,7 +126,7 @@ def _typed(key: str, value: object) -> str:
     if isinstance(value, list | tuple):
         return ("," if key == "fuzzy" else " ").join(map(str, value)) or "none"
     if value is None:
-        return "auto" if key == "predictions" else "none"
+        return "auto" if key in _AUTOMATIC else "none"
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 

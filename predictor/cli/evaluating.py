@@ -14,6 +14,7 @@ from ..files.atomic import check_not_input, replacing
 from ..files.reading import read_lines
 from ..ngram.ensemble import Extra
 from ..predictor import Predictor
+from ..rerank.folder import if_installed
 from ..settings import Settings
 from ..text.hanzi import HANZI_RUN
 from . import common
@@ -64,7 +65,7 @@ def evaluate(
     check_not_input(plot, [file, config, *names])
     draw = _plotter(plot) if plot else None
     lines = list(read_lines(file, encoding))
-    settings = _settings_for("".join(lines), Settings.load(config), "zh" in names)
+    settings = _settings_for("".join(lines), if_installed(Settings.load(config)), "zh" in names)
     predictors = {name: Predictor.load(name, extra, settings=settings) for name in names}
     results: dict[str, Figures] = {}
     for name, predictor in predictors.items():
@@ -116,6 +117,8 @@ def _settings_for(text: str, settings: Settings, shipped: bool) -> Settings:
         notes.append("the text is Traditional, but is measured against Simplified output")
     if settings.fuzzy:
         notes.append(f"measured with the fuzzy pairs {', '.join(settings.fuzzy)}")
+    if settings.rerank:
+        notes.append("pinyin is measured with the reranker")
     for note in notes:
         click.echo(f"Note: {note}", err=True)
     return settings

@@ -9,6 +9,7 @@ import click
 
 from ..pinyin.script import Script
 from ..predictor import Predictor
+from ..rerank.folder import if_installed
 from ..settings import Settings
 from ..suggestion import Suggestion
 from ..text.hanzi import is_hanzi
@@ -83,7 +84,7 @@ def convert(
     as_json: bool,
 ) -> None:
     """Turn pinyin KEYS into hanzi. With -, convert each line of standard input."""
-    predictor = Predictor.load(name or "zh", extra, settings=Settings.load(config))
+    predictor = Predictor.load(name or "zh", extra, settings=if_installed(Settings.load(config)))
     for line in _lines(" ".join(keys)):
         composition = predictor.compose(context)
         composition.type("'".join(line.split()))

@@ -26,15 +26,15 @@ class Update:
     candidates: tuple[Suggestion, ...]  # the page on show: pinyin candidates, or predictions
     ghost: str | None
     mode: Mode
-    highlight: int  # in `candidates`
-    has_previous: bool  # page
-    has_next: bool
-    preedit_cursor: int
-    picked: int  # characters at the start of the preedit that are converted already
-    notice: str | None  # a message for the user
-    digits_pick: bool  # if not, they are text, and Alt with a digit picks
-    focus: range | None  # the word of the preedit that is being mended
-    _sentence: Sentence | None = field(repr=False, compare=False)
+    highlight: int = 0  # in `candidates`
+    has_previous: bool = False  # page
+    has_next: bool = False
+    preedit_cursor: int = 0
+    picked: int = 0  # characters at the start of the preedit that are converted already
+    notice: str | None = None  # a message for the user
+    digits_pick: bool = False  # if not, they are text, and Alt with a digit picks
+    focus: range | None = None  # the word of the preedit that is being mended
+    _sentence: Sentence | None = field(default=None, repr=False, compare=False)
 
     @property
     def labels(self) -> list[str]:
@@ -103,11 +103,19 @@ class InputContext:
         """Keys that predictions and ghost text spared the user. A hanzi counts as three."""
         return max(0, self._session.keys_saved)
 
-    def press(self, key: str) -> Update:
-        """A character, or a key's name."""
+    def opinions(self) -> tuple[float, float] | None:
+        """The highlighted candidate's probability before and after reranking, if it has both."""
+        session = self._session
+        composition, chosen = session.composition, session.menu.chosen
+        return composition.opinions(chosen) if composition and chosen else None
+
+    def press(self, key: str, more: bool = False) -> Update:
+        """A character, or a key's name. With `more` keys waiting, pinyin's page is left empty."""
         session = self._session
         if session.spells(key):
             session.spell(key)
+            if more and session.composing and session.composition:
+                return self._unseen(session.composition.picked + session.composition.keys)
             return self._update(key)
         key = _NAMES.get(key) or without_surrogates(key)
         if binding := self.keymap.binding_for(session, key):
@@ -156,6 +164,10 @@ class InputContext:
         if not erase and len(commit) == 1 and commit == key:
             return self._view(False, 0, "")
         return self._view(True, erase, commit)
+
+    def _unseen(self, preedit: str) -> Update:
+        edit, mode = self._session.field.take_edit(), self._session.mode
+        return Update(True, *edit, preedit, (), None, mode, preedit_cursor=len(preedit))
 
     def _view(self, handled: bool, erase: int, commit: str) -> Update:
         session = self._session

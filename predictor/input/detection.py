@@ -69,14 +69,14 @@ def guess(
     if is_word and (odds < 0 or pinyin.spelling_cost):
         odds -= _WHOLE_WORD_COST
     odds += _as_pinyin(chinese, before, pinyin) - _as_english(keys, words)
-    if pinyin.candidates(1)[0].text.isascii():
+    if pinyin.likeliest.text.isascii():
         odds = min(odds, 0)  # there is nothing to convert
     return Guess(odds, as_shares(words), pinyin)
 
 
 def _as_pinyin(chinese: Predictor, before: str, pinyin: Composition) -> float:
     """P(keys) = P(text) P(keys | text) / P(text | keys), taken at the best candidate."""
-    model, best = chinese.model, pinyin.candidates(1)[0]
+    model, best = chinese.model, pinyin.likeliest
     borrowed = [*filter(None, HANZI_RUN.split(best.text))]
     # A name such as K8s is typed on purpose, and its keys are no slips.
     names = "".join([w for w in borrowed if _CAPITAL_OR_DIGIT.search(w) and w in pinyin.keys])

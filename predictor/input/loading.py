@@ -6,6 +6,7 @@ from ..errors import PredictorError
 from ..ngram.catalog import SHIPPED
 from ..ngram.ensemble import Extra, language_of
 from ..predictor import Predictor
+from ..rerank.folder import if_installed
 from ..settings import Settings
 
 
@@ -25,6 +26,7 @@ def load_predictors(
         settings = Settings.load()
     except PredictorError as error:
         complain(error)
+    settings = if_installed(settings)
     by_model: dict[str, list[Extra]] = {name: [] for name in ([model] if model else SHIPPED)}
     for extra in extras:
         try:
@@ -36,4 +38,7 @@ def load_predictors(
             predictors.append(Predictor.load(name, own, store, settings))
         except PredictorError as error:
             complain(error)
+    for predictor in predictors:
+        if predictor.reranker:
+            predictor.reranker.load_in_background()
     return predictors

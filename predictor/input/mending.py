@@ -32,8 +32,11 @@ class Mending:
         elif (at := next(self._by_doubt)) == self.at:
             at = next(self._by_doubt)
         self.at, self._shown = at, {}
-        before = self.sentence.text[: self.focus.start]
-        others = self._composition.words_at(self.sentence.words[at], before)
+        words = self.sentence.words
+        after = "".join([word.modelled for word in words[at + 1 :]])
+        others = self._composition.words_at(
+            words[at], self.sentence.text[: self.focus.start], after
+        )
         self._rivals = chain(self.sentence.rivals(at), ((word, 0.0) for word in others))
 
     def rivals(self, k: int) -> list[Suggestion]:

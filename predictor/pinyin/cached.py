@@ -60,9 +60,10 @@ class CacheSource:
                 )
                 if not (prob or picks) or not lexicon.fits(reading, sounds):
                     continue
+                own = span._replace(is_own=True)
                 if picks:
                     picks *= 10 ** (-span.cost * _ABBREVIATION_WEIGHT)
-                    picked.append((picks, scorer.extend(beam[0], span, text, reading, Features())))
+                    picked.append((picks, scorer.extend(beam[0], own, text, reading, Features())))
                 if prob and (len(sounds) > 1 or sounds[0].kind is Kind.WHOLE):
                     for path in beam[:_BEAM_PATHS]:
                         features = Features(
@@ -72,7 +73,7 @@ class CacheSource:
                             cached_terms=1,
                             cached_characters=len(text),
                         )
-                        paths.append(scorer.extend(path, span, text, reading, features))
+                        paths.append(scorer.extend(path, own, text, reading, features))
         if picked:
             best, total = self._best([*site.paths, *paths]), sum([picks for picks, _ in picked])
             for picks, path in picked:

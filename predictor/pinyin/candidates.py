@@ -11,7 +11,7 @@ from ..text.filters import WordList, offensive
 from .cached import TermCache
 from .decoder import Column
 from .lexicon import Lexicon
-from .path import Path, Rival, Word
+from .path import Path, Rival, Word, steps_of
 from .script import Script
 from .spellings import Kind
 
@@ -50,11 +50,11 @@ class Presenter:
         """In the typist's script, converted along the decoder's cuts."""
         if not self.script.region:
             return text
-        return "".join([self._shown_word(step, text) for step in _steps(path, rival)])
+        return "".join([self._shown_word(step, text) for step in steps_of(path, rival)])
 
     def words(self, path: Path, rival: Rival | None, keys: int) -> list[Word]:
         """Those of a sentence that covers so many keys."""
-        steps, words = _steps(path, rival), []
+        steps, words = steps_of(path, rival), []
         stops = [*(step.span.cuts[0] for step in steps[1:]), keys]
         for step, stop in zip(steps, stops, strict=False):
             text, cuts = step.last_word, step.span.cuts
@@ -120,10 +120,3 @@ class Presenter:
             ranked.sort(key=itemgetter(0))
             for cost, word_id, entry, span in ranked:
                 yield Path(-cost, text(word_id), "", "", word_id, root, span, entry=entry)
-
-
-def _steps(path: Path, rival: Rival | None) -> list[Path]:
-    steps = path.steps()
-    if rival:
-        return rival.path.steps() + [step for step in steps if len(step.text) > rival.length]
-    return steps

@@ -93,12 +93,17 @@ class Composition:
         return len(self.picked + self._split(self._keys[: self._cursor]))
 
     @property
+    def likeliest(self) -> Suggestion:
+        """The first candidate by the n-grams alone, which never waits for the reranker."""
+        return self._unreranked().suggestion
+
+    @property
     def spelling_cost(self) -> float:
-        """−log10 P(the keys | the first candidate): what its initials and slips cost."""
+        """−log10 P(the keys | `likeliest`): what its initials and slips cost."""
         return sum(
             [
                 step.span.cost + _SLIP_COST * (step.span.slip > 0 or not step.span.sounds)
-                for step in self._candidates(1)[0].path.steps()
+                for step in self._unreranked().path.steps()
             ]
         )
 
@@ -199,12 +204,22 @@ class Composition:
         assert self._page
         return Sentence(self._page, self._page.decoder.last_column(), len(self._page.decoder.keys))
 
-    def words_at(self, word: Word, before: str) -> Iterator[Word]:
-        """All the words that start where this one does, given the sentence's text before it."""
+    def words_at(self, word: Word, before: str, after: str) -> Iterator[Word]:
+        """All the words that start where this one does, given the sentence's text around it."""
         page = self._open_page(self._context + self.picked + before)
         page.decoder.set_keys(self._keys[word.start : min(word.start + _RIVAL_KEYS, MAX_KEYS)])
-        length = len(self._keys[word.start : word.stop].rstrip("'"))
-        return (found.moved(word.start) for found in page.first_words(length))
+        found = page.first_words(len(self._keys[word.start : word.stop].rstrip("'")))
+        return page.ranker.rivals(word, ((w.moved(word.start), p) for w, p in found), after)
+
+    def opinions(self, shown: Suggestion) -> tuple[float, float] | None:
+        """A sentence's probability before and after reranking, if it was reranked."""
+        candidate = self._shown.get(shown.text)
+        if not (candidate and self._page and self._page.ranker.reranker):
+            return None
+        for each in self._page.ranker.ranked(self._page.decoder.last_column(), 0):
+            if each.path is candidate.path and each.rival is candidate.rival:
+                return each.ngram_prob, each.prob
+        return None
 
     def pin(self, word: Word) -> None:
         """Keep this word for its keys, and convert the others anew around it."""
@@ -241,13 +256,18 @@ class Composition:
                 self._shown.setdefault(candidate.suggestion.text, candidate)
         return [*self._shown.values()][: max(k, 0)]
 
-    def _decoded(self, k: int) -> list[Candidate]:
+    def _unreranked(self) -> Candidate:
+        if self._page and not self._page.ranker.reranker:
+            return self._candidates(1)[0]
+        return self._decoded(1, reranks=False)[0]
+
+    def _decoded(self, k: int, reranks: bool = True) -> list[Candidate]:
         if (page := self._page) is None:
             page = self._page = self._open_page(self._context + self.picked)
             self._page_version = self._version()
         keys = self._keys
         page.decoder.set_keys(keys[:MAX_KEYS], self._pins)
-        candidates = page.candidates(k, self._sentences)
+        candidates = page.candidates(k, self._sentences, reranks)
         if keys and not candidates:
             return [Candidate(Suggestion(keys, len(keys), 1.0), page.decoder.root)]
         if excess := keys[MAX_KEYS:]:

@@ -28,6 +28,7 @@ class Effort(NamedTuple):
 
 
 FULL_EFFORT = Effort(6, 12, 3.0)  # five times as much gains 0.3 points
+RERANKED = Effort(10, 20, 3.5)  # costs little beside a pass of the reranker
 ABBREVIATED = Effort(9, 26, 2.5)  # initials fit so many words that more must be tried
 MID_SYLLABLE = Effort(2, 4, 1.5)  # the next key will overrule the result
 
@@ -78,6 +79,7 @@ class Decoder:
     def __init__(self, scorer: Scorer, speller: Speller, context: str, sources: Sources) -> None:
         self.scorer, self._speller, self._sources = scorer, speller, sources
         self.root, self.recent = scorer.start(context), recent_text(context, scorer.characters)
+        self.full_effort = FULL_EFFORT
         self.effort: Effort | None = None  # to use everywhere, in place of the usual ones
         self.keys = ""
         self.positions: list[Position] = [START]
@@ -148,7 +150,7 @@ class Decoder:
             return columns[end - 1]
         if pin := self.pins.get(end - 1):
             return Column(_beam(self._pinned(pin), FULL_EFFORT))
-        usual = ABBREVIATED if position.abbreviating else FULL_EFFORT
+        usual = ABBREVIATED if position.abbreviating else self.full_effort
         effort = self.effort or (MID_SYLLABLE if position.mid_syllable else usual)
         spans, unlisted = self._spans(edges, position.mid_syllable)
         extendable = [(span, columns[span.cuts[0]].beam) for span in spans if span.match]

@@ -7,34 +7,46 @@ from ..settings import Settings
 from ..text.filters import WordList
 from .cached import CacheSource, TermCache
 from .candidates import Presenter
-from .decoder import CandidateSource, Decoder, FindWords, Sources
+from .decoder import RERANKED, CandidateSource, Decoder, FindWords, Sources
 from .extra_model import ExtraModelSource
 from .extras import Extras
-from .features import Features
+from .features import Weights
 from .latin import LatinSource
 from .models import PinyinModels
 from .names import NameSource
 from .page import Page
 from .path import Path
+from .reranking import MaskedModel, Reranker
 from .scoring import Scorer
 from .slips import SlipSource
 from .spellings import Speller
+from .versions import Ranker
 
 _REACH = 32  # characters; no model's context, and no blocked word that matters, is longer
 
 
 class Engine:
-    def __init__(self, models: PinyinModels, settings: Settings, weights: Features) -> None:
+    def __init__(
+        self,
+        models: PinyinModels,
+        settings: Settings,
+        weights: Weights,
+        masked: MaskedModel | None = None,
+    ) -> None:
         lexicon, self._script, scheme = models.lexicon, models.script, settings.scheme()
         characters, extras = models.characters()
-        self._scorer = scorer = Scorer(lexicon, characters, weights)
+        self._scorer = scorer = Scorer(lexicon, characters, weights.decoding)
+        scorer.keeps_features = masked is not None
         self.speller = Speller(lexicon.syllables, lexicon.rare_syllables, settings.fuzzy, scheme)
         self._extras = Extras(settings)
         self._models = [ExtraModelSource(scorer, *weighted) for weighted in extras]
+        self._reranker = Reranker(masked, characters, weights.reranking) if masked else None
         self._names = NameSource(scorer)
         self._slips = None if scheme else SlipSource(scorer, self.speller)
 
-    def page(self, context: str, cache: TermCache | None, blocked: WordList) -> Page:
+    def page(
+        self, context: str, cache: TermCache | None, blocked: WordList, reranks: bool = False
+    ) -> Page:
         context, scorer = self._script.modelled(context[-_REACH:]), self._scorer
         latin = LatinSource(scorer, cache, context)
         finders: list[FindWords] = [latin.find]
@@ -57,4 +69,7 @@ class Engine:
             scorer, self.speller, context, Sources(sources, finders, bool(cache), veto)
         )
         presenter = Presenter(scorer.lexicon, self._script, cache, blocked, context)
-        return Page(decoder, presenter, cache, self._extras)
+        if reranks:
+            decoder.full_effort = RERANKED
+        ranker = Ranker(decoder, self._reranker if reranks else None, context)
+        return Page(decoder, ranker, presenter, cache, self._extras)

@@ -33,7 +33,7 @@ class ExtraModelSource:
     def _extend(self, context: str, span: Span, beam: list[Path]) -> list[Path]:
         if len(span.sounds) > 1 or span.match is None:
             return []
-        model, paths = self._model, []
+        model, paths, span = self._model, [], span._replace(is_own=True)
         for path in beam[:_PER_PATH]:
             state = model.state(model.key(model.history(context + path.text[-model.order :])))
             options = []

@@ -56,6 +56,13 @@ class Features(NamedTuple):
 
     extra: float = 0  # its probability in the user's own model
 
+    # Of a whole sentence. The rerank stage has weights of its own, for these and all the above.
+    ngrams: float = 0  # its score by all of the above
+    masked: float = 0  # the probability of its contested characters in the masked language model
+    masked_prior: float = 0  # and in the character model, with no context
+    judged: float = 0  # how many of its differences from the best the model judged
+    skipped: float = 0  # and how many it had no time for
+
 
 # Where fitting starts, and for a set with no weights of its own, such as release 0.1.0 built.
 DEFAULT_WEIGHTS = Features(
@@ -86,16 +93,25 @@ DEFAULT_WEIGHTS = Features(
     picks=1,
     extra=1,
 )
+DEFAULT_RERANK_WEIGHTS = Features(ngrams=0.75, masked=0.55)
 
 
-def read_weights(path: Path | None) -> Features:
-    """A line is a feature's name, a tab and its weight."""
+class Weights(NamedTuple):
+    decoding: Features = DEFAULT_WEIGHTS
+    reranking: Features = DEFAULT_RERANK_WEIGHTS
+
+
+def read_weights(path: Path | None) -> Weights:
+    """A line is a feature's name, its weight, and perhaps its weight in the rerank stage."""
     if path is None:
-        return DEFAULT_WEIGHTS
+        return Weights()
     try:
         rows = [line.split() for line in path.read_text("utf-8-sig").splitlines()]
-        weights = {row[0]: float(row[1]) for row in rows if row and not row[0].startswith("#")}
-        return DEFAULT_WEIGHTS._replace(**weights)
+        rows = [row for row in rows if row and not row[0].startswith("#")]
+        return Weights(
+            DEFAULT_WEIGHTS._replace(**{row[0]: float(row[1]) for row in rows}),
+            DEFAULT_RERANK_WEIGHTS._replace(**{row[0]: float(row[2]) for row in rows if row[2:]}),
+        )
     except (OSError, ValueError, IndexError, TypeError) as error:
         raise ModelFileError(
             f"{path} is not a list of features and weights ({error}); copy or build it again"

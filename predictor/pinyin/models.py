@@ -5,7 +5,7 @@ from functools import cached_property
 from ..ngram.catalog import locate
 from ..ngram.ensemble import Ensemble, Weighted
 from ..ngram.model import Model
-from .features import Features, read_weights
+from .features import Weights, read_weights
 from .lexicon import Lexicon
 from .script import Script
 
@@ -24,7 +24,7 @@ class PinyinModels:
         assert self._files.words and self._files.lexicon
         return Lexicon(self._files.lexicon, Model.load(self._files.words))
 
-    def weights(self) -> Features:
+    def weights(self) -> Weights:
         return read_weights(self._files.weights)
 
     def characters(self) -> tuple[Model, Weighted]:

@@ -11,7 +11,8 @@ from .cached import TermCache
 from .candidates import Candidate, Presenter
 from .decoder import Column, Decoder
 from .extras import Extras, Places
-from .path import Path, Rival, Word
+from .path import Path, Word
+from .versions import Ranker
 
 _VERSIONS = 12
 _OTHER_LENGTH_RANKS = 3  # a word's own length gets so many places for each of another length
@@ -28,13 +29,18 @@ class _Stream(NamedTuple):
 
 class Page:
     def __init__(
-        self, decoder: Decoder, presenter: Presenter, cache: TermCache | None, extras: Extras
+        self,
+        decoder: Decoder,
+        ranker: Ranker,
+        presenter: Presenter,
+        cache: TermCache | None,
+        extras: Extras,
     ) -> None:
         self.decoder, self.presenter, self._cache = decoder, presenter, cache
-        self._scorer, self._extras = decoder.scorer, extras
+        self.ranker, self._extras = ranker, extras
         self._streams: dict[int, _Stream] = {}
 
-    def candidates(self, k: int, sentences: int) -> list[Candidate]:
+    def candidates(self, k: int, sentences: int, reranks: bool = True) -> list[Candidate]:
         decoder = self.decoder
         if k <= 0 or not decoder.keys:
             return []
@@ -43,7 +49,7 @@ class Page:
         latin, place = self._latin(last), self._extras.place
         latin_place = self._extras.latin_place
         size = max(k, latin_place if latin else 0) + len(shortcuts)  # each may move another text
-        ranked = self._ranked(last, size, sentences)
+        ranked = self._filled(self._whole(last, sentences, reranks), last, size)
         if numerals := self._extras.for_keys(decoder.keys):
             ranked = []
             self._insert(ranked, numerals, decoder.root, is_extra=True)
@@ -64,8 +70,8 @@ class Page:
         """The likeliest sentences that end in a column."""
         return self._whole(column, _VERSIONS)
 
-    def first_words(self, length: int) -> Iterator[Word]:
-        """All of them, with those of so many keys the most often."""
+    def first_words(self, length: int) -> Iterator[tuple[Word, float]]:
+        """All of them, with those of so many keys the most often, and their probabilities."""
         decoder, presenter = self.decoder, self.presenter
         columns = [(len(decoder.keys), decoder.last_column()), *decoder.first_word_columns()]
 
@@ -79,10 +85,13 @@ class Page:
             )
 
         for _, (shown, path, *_) in merge(*[ranked(*each) for each in columns], key=itemgetter(0)):
-            yield presenter.words(path, None, shown.replaces)[0]._replace(text=shown.text)
+            yield (
+                presenter.words(path, None, shown.replaces)[0]._replace(text=shown.text),
+                shown.prob,
+            )
 
-    def _ranked(self, last: Column, size: int, sentences: int) -> list[Candidate]:
-        page = {c.suggestion.text: c for c in self._whole(last, sentences)}
+    def _filled(self, whole: list[Candidate], last: Column, size: int) -> list[Candidate]:
+        page = {candidate.suggestion.text: candidate for candidate in whole}
         if guess := self._first_guess(last):
             page.setdefault(guess.suggestion.text, guess)
         end, columns = len(self.decoder.keys), []
@@ -124,31 +133,18 @@ class Page:
         text = self.presenter.shown(first.text, first)
         return Candidate(Suggestion(text, rest[0].span.cuts[0], 1.0), first)
 
-    def _whole(self, column: Column, sentences: int) -> list[Candidate]:
+    def _whole(self, column: Column, sentences: int, reranks: bool = True) -> list[Candidate]:
         """What covers all the keys. Of sentences pieced together, only the best few."""
-        root, top, final_score = self.decoder.root, column.beam[0].score, self._scorer.final_score
-        odds: dict[str, float] = {}
-        sources: dict[str, tuple[Path, Rival | None]] = {}
-        for path in column.beam:
-            own = odds[path.text] = 10 ** (final_score(path) - top)
-            sources[path.text] = (path, None)
-            for rival in path.rivals[: sentences - 1]:
-                if (text := rival.path.text + path.text[rival.length :]) not in odds:
-                    odds[text], sources[text] = own * 10**-rival.gap, (path, rival)
-
-        ranked = sorted(odds.items(), key=itemgetter(1), reverse=True)
-        least = ranked[0][1] * _SECOND_SENTENCE_ODDS if sentences <= 2 else 0
-        total, keys, whole = sum(odds.values()), len(self.decoder.keys), []
-        for text, share in ranked:
-            path, variant = sources[text]
-            pieced = bool(variant) or path.previous is not root
-            is_wanted = share >= least if pieced or path.span.is_guess else True
+        ranked = (self.ranker.ranked if reranks else self.ranker.decoded)(column, sentences - 1)
+        least = ranked[0].prob * _SECOND_SENTENCE_ODDS if sentences <= 2 else 0
+        root, keys, whole = self.decoder.root, len(self.decoder.keys), []
+        for prob, text, path, rival, _ in ranked:
+            pieced = bool(rival) or path.previous is not root
+            is_wanted = prob >= least if pieced or path.span.is_guess else True
             if is_wanted and (sentences > 0 or not pieced) and self.presenter.allows(text, path):
                 sentences -= pieced
-                suggestion = Suggestion(
-                    self.presenter.shown(text, path, variant), keys, share / total
-                )
-                whole.append(Candidate(suggestion, path, variant))
+                shown = Suggestion(self.presenter.shown(text, path, rival), keys, prob)
+                whole.append(Candidate(shown, path, rival))
         return whole
 
     def _fill(self, page: dict[str, Candidate], k: int, end: int, column: Column) -> bool:

@@ -20,6 +20,7 @@ class Span(NamedTuple):
     slip: float = 0.0  # the cost of one in the keys, which then have a single cut
     is_guess: bool = False  # whether the word is no homophone of what was typed, or is made up
     is_common_latin: bool = False
+    is_own: bool = False  # whether the word comes from the user's history, document or model
     pinned: str = ""  # the text as it is shown, if the user chose it
 
 
@@ -114,3 +115,10 @@ class Path:
         assert self.previous
         self.word_id, self.word_key = UNK_ID, code(UNK_ID) + self.previous.word_key[:-1]
         return self
+
+
+def steps_of(path: Path, rival: Rival | None) -> list[Path]:
+    steps = path.steps()
+    if rival:
+        return rival.path.steps() + [step for step in steps if len(step.text) > rival.length]
+    return steps

@@ -59,7 +59,7 @@ class Scorer:
     def __init__(self, lexicon: Lexicon, characters: Model, weights: Features) -> None:
         self.lexicon, self.words, self.characters = lexicon, lexicon.words, characters
         self.weights = weights
-        self.keeps_features = False  # only fitting needs them once they are summed
+        self.keeps_features = False  # only fitting and reranking need them once they are summed
         self._marks = [*map(characters.vocabulary.id, "，。？")]
         self._affinity_step = COST_STEP / lexicon.clusterings
         self._affinity_at = lexicon.affinities.__getitem__

@@ -21,6 +21,7 @@ class Settings:
     punctuation: str = "full"  # or "half"
     emoji: bool = True
     predictions: bool | None = None  # None leaves it to the front end
+    rerank: bool | None = None  # None is off, but front ends turn it on once it is installed
 
     if not TYPE_CHECKING:  # a type checker should see the fields as the arguments
 

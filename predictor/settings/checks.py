@@ -144,4 +144,5 @@ CHECKS: dict[str, Callable[[str, object], object]] = {
     "punctuation": lambda name, value: choice(name, value, ("full", "half")),
     "emoji": _switch,
     "predictions": lambda name, value: None if value is None else _switch(name, value),
+    "rerank": lambda name, value: None if value is None else _switch(name, value),
 }

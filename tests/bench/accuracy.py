@@ -17,24 +17,24 @@ def tables(sets, peers):
     libime, rime = str(peers / "libime_pinyin"), str(peers / "rime_pinyin")
     pinyin = sorted(sets.glob("*.pinyin.tsv"))
     engines = {"predictor": [*OURS, "pinyin"], "libime": [libime]}
-    yield from _compare("Whole clause first", "pinyin", "top1", pinyin, engines | {"Rime": [rime]})
+    yield from compare("Whole clause first", "pinyin", "top1", pinyin, engines | {"Rime": [rime]})
     five = {name: [*command, "--five-best"] for name, command in engines.items()}
-    yield next(_compare("In the first five", "pinyin", "top5", pinyin, five))
-    yield from _compare("From initials only", "initials", "top1", pinyin, engines)
+    yield next(compare("In the first five", "pinyin", "top5", pinyin, five))
+    yield from compare("From initials only", "initials", "top1", pinyin, engines)
     engines = {"predictor": [*OURS, "next"], "libime": [str(peers / "libime_predict")]}
     following = sorted(sets.glob("*.next.tsv"))
-    yield from _compare("Next character in the first five", "next", "top5", following, engines)
+    yield from compare("Next character in the first five", "next", "top5", following, engines)
     engines = {"predictor": [*OURS, "keystrokes"], "Presage": [str(peers / "presage_predict")]}
     english = sorted(sets.glob("*-en.txt"))
-    yield from _compare("Keystrokes saved", "keystrokes", "saved", english, engines)
+    yield from compare("Keystrokes saved", "keystrokes", "saved", english, engines)
 
 
-def _compare(title, job, figure, files, engines):
+def compare(title, job, figure, files, engines, lines=None):
     results = {name: {} for name in engines}
     for file in files:  # set by set, so that a drifting machine treats the engines alike
-        lines = [line for line in read_lines(file) if line]
+        rows = [line for line in read_lines(file) if line][:lines]
         for name, command in engines.items():
-            results[name][file.name.partition(".")[0]] = measure(job, lines, command)
+            results[name][file.name.partition(".")[0]] = measure(job, rows, command)
     rows = []
     for name, by_set in results.items():
         scores = {test_set: figures[figure] for test_set, figures in by_set.items()}

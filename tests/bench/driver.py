@@ -1,6 +1,6 @@
 """This project behind the peers' line protocol, through its public API, without learning.
 
-Usage: python driver.py pinyin|next|keystrokes [--five-best] [MODEL]
+Usage: python driver.py pinyin|next|keystrokes [--five-best] [--rerank] [MODEL]
 
 --five-best asks for five whole sentences on the page, as libime's driver does.
 """
@@ -9,13 +9,14 @@ import json
 import sys
 from time import perf_counter_ns
 
-from predictor import Predictor
+from predictor import Predictor, Settings
 
 PAGE = 10
-job, *model = (arg for arg in sys.argv[1:] if arg != "--five-best")
+job, *model = (arg for arg in sys.argv[1:] if not arg.startswith("--"))
 options = {"sentences": 5} if "--five-best" in sys.argv else {}
 default = "en" if job == "keystrokes" else "zh"
-predictor = Predictor.load(model[0] if model else default)
+settings = Settings(rerank="--rerank" in sys.argv)
+predictor = Predictor.load(model[0] if model else default, settings=settings)
 
 
 def convert(line: str) -> dict[str, object]:

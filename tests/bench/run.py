@@ -10,7 +10,18 @@ import click
 sys.path.append(str(Path(__file__).parents[1]))  # the tests' helpers
 
 FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
-PARTS = ("accuracy", "queries", "context", "learning", "demo", "lsp", "ibus", "training", "strain")
+PARTS = (
+    "accuracy",
+    "reranker",
+    "queries",
+    "context",
+    "learning",
+    "demo",
+    "lsp",
+    "ibus",
+    "training",
+    "strain",
+)
 
 
 @click.command(help=__doc__)
@@ -33,6 +44,7 @@ def main(sets, peers, corpus, only, large):
             scratch = Path(folder)
             arguments = {
                 "accuracy": (sets, peers),
+                "reranker": (sets, peers),
                 "queries": (chinese, english, scratch),
                 "context": (sets,),
                 "learning": (chinese, english, unrelated, corpus, scratch),

@@ -74,7 +74,9 @@ class Scopes:
                     self._starts.append(line)
         return False
 
-    def press(self, context: InputContext, offset: int, key: str, composing: bool) -> Update:
+    def press(
+        self, context: InputContext, offset: int, key: str, composing: bool, more: bool
+    ) -> Update:
         """Like `context.press`, but code and the marks that delimit it are left to the editor."""
         if self._is_syntax(offset, key, composing):
             erase, commit = 0, ""
@@ -85,7 +87,7 @@ class Scopes:
                 composing = bool(update.preedit)
             return replace(context.finish(), handled=False, erase=erase, commit=commit)
         if composing or self.is_prose(offset):
-            return context.press(key)
+            return context.press(key, more)
         update = context.finish()  # nothing is on offer now, so a named key can only be a switch
         if len(key) > 1 and context.takes(key):
             return context.press(key)

@@ -119,6 +119,9 @@ class Server:
         if any(predictor.learns for predictor in self._predictors):
             notice = "learning from what you type and pick; --no-learn stops it"
             self._connection.show(notice, types.MessageType.Info)
+        if any(predictor.reranker for predictor in self._predictors):
+            notice = "using the reranker; `predictor config rerank false` stops it"
+            self._connection.show(notice, types.MessageType.Info)
 
     def shutdown(self, _: object = None) -> None:
         while self._buffers:
@@ -173,7 +176,8 @@ class Server:
             context.set_text_before(*buffer.text.around(place.offset))
         mode = context.mode
         if key:
-            update = buffer.scopes.press(context, place.offset, key, buffer.composing)
+            more = raw.get("more") is True
+            update = buffer.scopes.press(context, place.offset, key, buffer.composing, more)
         else:
             update = context.finish()
         buffer.composing = bool(update.preedit)

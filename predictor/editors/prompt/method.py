@@ -85,12 +85,12 @@ class InputMethod:
     def takes(self, key: str) -> bool:
         return bool(self.update) and self.context.takes(key)  # `update` catches up with the buffer
 
-    def press(self, key: str) -> bool:
+    def press(self, key: str, more: bool = False) -> bool:
         """Gives whether that was all; if not, the key should now do what it usually does."""
-        return self._apply(lambda: self.context.press(key)).handled
+        return self._apply(lambda: self.context.press(key, more)).handled
 
-    def type(self, character: str) -> None:
-        if not self.press(character):
+    def type(self, character: str, more: bool = False) -> None:
+        if not self.press(character, more):
             self.buffer.insert_text(without_surrogates(character))
 
     def paste(self, text: str) -> None:
@@ -149,7 +149,8 @@ class InputMethod:
         @keys.add(Keys.Any, filter=active, save_before=starts_undo_step)
         def _(event: KeyPressEvent) -> None:
             if not isinstance(event.key_sequence[0].key, Keys):
-                self.type(event.data)
+                waiting = event.key_processor.input_queue
+                self.type(event.data, more=bool(waiting) and not isinstance(waiting[0].key, Keys))
 
         @keys.add("escape", filter=composing, eager=True)
         def _(event: KeyPressEvent) -> None:

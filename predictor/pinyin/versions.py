@@ -1,0 +1,137 @@
+"""The sentences that end in a column, with their probabilities: the decoder's, or reranked."""
+
+import math
+from collections.abc import Iterator
+from itertools import chain, islice
+from operator import attrgetter, sub
+from typing import NamedTuple
+
+from .decoder import Column, Decoder
+from .features import Features
+from .path import Path, Rival, Word, steps_of
+from .reranking import Reranker, Verdict, Version
+from .spellings import Kind
+
+_RERANKED = 16  # sentences
+_RIVALS = 27  # of a word that is being mended: three pages
+
+
+class Hypothesis(NamedTuple):
+    prob: float
+    text: str
+    path: Path
+    rival: Rival | None
+    ngram_prob: float  # before reranking
+
+
+class Ranker:
+    """Of one decoder. `context` is the text before its keys."""
+
+    def __init__(self, decoder: Decoder, reranker: Reranker | None, context: str) -> None:
+        self._decoder, self.reranker, self.context = decoder, reranker, context
+
+    def ranked(self, column: Column, rivals: int) -> list[Hypothesis]:
+        """Best first, with so many of each path's rivals."""
+        if not (reranker := self.reranker):
+            return self.decoded(column, rivals)
+        judged = self.judged(column)
+        scores = [reranker.score(features) for _, features in judged]
+        top = max(scores)
+        total = sum([10 ** (score - top) for score in scores])
+        found = [
+            each._replace(prob=10 ** (score - top) / total)
+            for (each, _), score in zip(judged, scores, strict=True)
+        ]
+        return sorted(found, key=attrgetter("prob"), reverse=True)
+
+    def judged(self, column: Column) -> list[tuple[Hypothesis, Features]]:
+        """Each with its features, less those of the decoder's best."""
+        found = self.decoded(column, _RERANKED)[:_RERANKED]
+        verdict, judged = self._verdict(found), []
+        for each in found:
+            features = Features()
+            if verdict and verdict.opinions:
+                features = self._difference(each, found[0])._replace(
+                    **verdict.of(each.text)._asdict()
+                )
+            judged.append((each, features._replace(ngrams=_log(each.prob))))
+        return judged
+
+    def rivals(self, word: Word, found: Iterator[tuple[Word, float]], after: str) -> Iterator[Word]:
+        """The reranker reorders those of the first few that have the word's keys and length."""
+        first = [*islice(found, _RIVALS if self.reranker else 0)]
+        alike = [
+            (w, prob) for w, prob in first if w.stop == word.stop and len(w.text) == len(word.text)
+        ]
+        if reranker := self.reranker:
+            options = (word.modelled, *(each.modelled for each, _ in alike))
+            opinions = reranker.compare(self.context, options, after)[1:]
+            scores = [
+                reranker.score(Features(ngrams=_log(p), **o._asdict()))
+                for (_, p), o in zip(alike, opinions, strict=True)
+            ]
+            order = iter(
+                [each for _, each in sorted(zip(scores, alike, strict=True), reverse=True)]
+            )
+            first = [next(order) if each in alike else each for each in first]
+        return (each for each, _ in chain(first, found))
+
+    def decoded(self, column: Column, rivals: int) -> list[Hypothesis]:
+        top, final_score = column.beam[0].score, self._decoder.scorer.final_score
+        found: dict[str, tuple[float, Path, Rival | None]] = {}
+        for path in column.beam:
+            own = 10 ** (final_score(path) - top)
+            found[path.text] = (own, path, None)
+            for rival in path.rivals[:rivals]:
+                text = rival.path.text + path.text[rival.length :]
+                found.setdefault(text, (own * 10**-rival.gap, path, rival))
+        total = sum([odds for odds, _, _ in found.values()])
+        ranked = [
+            tuple.__new__(Hypothesis, (odds / total, text, path, rival, odds / total))
+            for text, (odds, path, rival) in found.items()
+        ]
+        ranked.sort(key=attrgetter("prob"), reverse=True)
+        return ranked
+
+    def _difference(self, one: Hypothesis, other: Hypothesis) -> Features:
+        """The user's own words have other features, which no test set could fit weights for."""
+        ones, others = (steps_of(each.path, each.rival) for each in (one, other))
+        totals, shared = [0.0] * len(Features._fields), {*ones} & {*others}
+        for sign, steps in ((1, ones), (-1, others)):
+            for step in steps:
+                if step not in shared:
+                    if step.span.is_own:
+                        return Features()
+                    for at, value in enumerate(step.features):
+                        totals[at] += sign * value
+        word, characters = map(sub, *map(self._decoder.scorer.endings, (one.path, other.path)))
+        return Features(*totals)._replace(ending=word, character_ending=characters)
+
+    def _verdict(self, found: list[Hypothesis]) -> Verdict | None:
+        """In mid-syllable, that on the syllables before still holds. Initials get none."""
+        assert self.reranker
+        if not _is_spelled_out(last := found[0].path):
+            start = last.span.cuts[-1]
+            column = self._decoder.columns.get(start) if start else None
+            if not (column and _is_spelled_out((found := self.decoded(column, _RERANKED))[0].path)):
+                return None
+        best = _log(found[0].prob)
+        versions = {h.text: Version(_log(h.prob) - best, _own_places(h)) for h in found[:_RERANKED]}
+        return self.reranker.judge(self.context, versions)
+
+
+def _is_spelled_out(path: Path) -> bool:
+    return not path.span.sounds or path.span.sounds[-1].kind is Kind.WHOLE
+
+
+def _own_places(hypothesis: Hypothesis) -> frozenset[int]:
+    places, start = set[int](), 0
+    for step in steps_of(hypothesis.path, hypothesis.rival):
+        stop = start + len(step.last_word)
+        places.update(range(start, stop) if step.span.is_own else ())
+        start = stop
+    return frozenset(places)
+
+
+def _log(prob: float) -> float:
+    return math.log10(prob or 1e-99)

@@ -1,0 +1,1 @@
+"""The optional reranker: a masked language model, its int8 copy, and their installation."""

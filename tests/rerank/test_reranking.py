@@ -1,0 +1,144 @@
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from commands import succeed, wait_until
+from keyboard_driver import F2, keyboard
+from keystrokes import TextBox
+from predictor.demo.app import Demo
+
+from predictor import InputContext, Predictor, Settings
+from predictor.evaluation.clauses import read_clauses
+from predictor.input.loading import load_predictors
+
+CLAUSES = read_clauses(Path(__file__).parents[1] / "pinyin/clauses.tsv")
+KEYS, WRONG, RIGHT = "zhegexuqiudepaiqi", "这个需求的排气", "这个需求的排期"
+
+
+def first(predictor, keys, context=""):
+    composition = predictor.compose(context)
+    composition.type(keys)
+    return composition.candidates(1)[0].text
+
+
+def passes(predictor):
+    return predictor.reranker.load().fill.cache_info().misses
+
+
+def test_it_removes_a_fifth_of_the_wrong_first_choices(zh, reranking):
+    plain, reranked = (
+        sum(first(predictor, c.keys, c.context) != c.text for c in CLAUSES)
+        for predictor in (zh, reranking)
+    )
+    assert reranked <= 0.8 * plain
+
+
+def test_the_scores_are_those_of_the_transformers_library(reranking):
+    """tests/bench/reranker.py gives these, from the 32-bit model."""
+    fill = reranking.reranker.load().fill
+    assert fill("明天", ("在", "再"), "来吧，") == pytest.approx((-3.44, -0.32), abs=0.25)
+    assert fill("这是最好的", ("时机", "实际"), "，") == pytest.approx((-2.13, -4.64), abs=0.5)
+
+
+def test_it_chooses_a_single_word_after_its_context(zh, reranking):
+    assert (
+        first(zh, "shao", "比赛结束后裁判吹响了")
+        != first(reranking, "shao", "比赛结束后裁判吹响了")
+        == "哨"
+    )
+
+
+def test_the_same_keys_give_the_same_text_at_any_speed(installed):
+    for clause in random.Random(0).sample(CLAUSES, 3):
+        slow, fast = (Predictor.load("zh", settings=Settings(rerank=True)) for _ in range(2))
+        burst = InputContext(fast)
+        for key in clause.keys[:-1]:
+            assert burst.press(key, more=True).candidates == ()
+        assert burst.press(clause.keys[-1]) == TextBox(slow).type(clause.keys).update
+        assert passes(fast) <= 4
+
+
+def test_passes_are_spent_only_on_whole_syllables_and_bounded(reranking):
+    composition = reranking.compose()
+    composition.type(KEYS * 20)
+    assert len(composition.candidates(1)[0].text) == len(RIGHT) * 20
+    assert 0 < (spent := passes(reranking)) <= 4
+    composition.type("zh")
+    composition.candidates(1)
+    first(reranking, "jttqzbc")
+    assert passes(reranking) == spent
+
+
+def test_a_choice_holds_while_the_next_syllable_is_unfinished(zh, reranking):
+    assert (first(zh, KEYS), first(reranking, KEYS)) == (WRONG, RIGHT)
+    assert first(reranking, KEYS + "zh").startswith(RIGHT)
+
+
+def test_what_the_user_added_or_picked_still_wins(installed, tmp_path):
+    with Predictor.load("zh", user=tmp_path / "me.db", settings=Settings(rerank=True)) as zh:
+        zh.add("李翀", "li chong")
+        assert first(zh, "lichongshuotamingtianlai").startswith("李翀")
+        for _ in range(3):
+            TextBox(zh, text="这件事花了很长").type("shijian").pick("世间")
+        assert first(zh, "shijian", "这件事花了很长") == "世间"
+
+
+def test_what_it_does_not_know_is_neither_favoured_nor_punished(zh, reranking):
+    assert not any(map(reranking.reranker.knows, ["鋆", "bug"]))
+    for keys in ["wozaiyongpython", "zhegebughennanxiu", "maigeUSBxian"]:
+        assert first(reranking, keys) == first(zh, keys)
+
+
+def test_mending_follows_its_opinion(reranking):
+    box = TextBox(reranking).type(KEYS + "<s-tab>")
+    assert box.update.preedit == RIGHT
+    assert box.page[0] in RIGHT
+    assert box.pick(box.page[1]).page[0] != RIGHT
+
+
+def test_commands_use_it_unless_the_settings_say_otherwise(installed, tmp_path):
+    (off := tmp_path / "off.toml").write_text("rerank = false")
+    assert succeed("convert", KEYS).strip() == RIGHT
+    assert succeed("convert", KEYS, "--config", off).strip() == WRONG
+    assert first(Predictor.load("zh"), KEYS) == WRONG
+
+
+def test_the_demo_loads_it_in_the_background_and_shows_both_opinions(installed):
+    (zh,) = load_predictors("zh", [], False, pytest.fail)
+    wait_until(lambda: zh.reranks)
+    with keyboard() as board:
+        board.start(Demo({"zh": zh}).app)
+        screen = board.type(KEYS, F2).screen
+    assert f"1 {RIGHT}" in screen
+    assert "· reranker" in screen
+    assert "n-grams" in screen and "with the reranker" in screen
+
+
+def test_a_damaged_copy_gives_one_message_and_typing_goes_on(installed):
+    whole = installed.resolve()
+    installed.unlink()
+    installed.mkdir()
+    for file in whole.iterdir():
+        (installed / file.name).symlink_to(file)
+    (installed / "vocabulary.txt").unlink()
+    (installed / "vocabulary.txt").write_text("[PAD]")
+    zh = Predictor.load("zh", settings=Settings(rerank=True))
+    with pytest.warns(UserWarning, match="damaged.*predictor install reranker") as caught:
+        assert [first(zh, KEYS), first(zh, KEYS)] == [WRONG, WRONG]
+    assert (len(caught), zh.reranks) == (1, False)
+
+
+def test_a_missing_copy_gives_a_message(data_folder):
+    with pytest.warns(UserWarning, match="predictor install reranker"):
+        assert first(Predictor.load("zh", settings=Settings(rerank=True)), KEYS) == WRONG
+
+
+def test_without_it_nothing_more_is_imported(data_folder):
+    program = (
+        "import sys; from predictor.cli import main\n"
+        "main(['convert', 'nihao'], standalone_mode=False); print(*sys.modules)"
+    )
+    modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert not {"numpy", "onnxruntime", "huggingface_hub", "predictor.rerank.loading"} & {*modules}
