@@ -23,7 +23,7 @@ from timing import percentiles
 
 from predictor.files.reading import read_lines
 
-CLAUSES = 50  # from each set, evenly spaced
+CLAUSES = 30  # from each set, evenly spaced
 ENGINES = {"predictor": "predictor", "ibus-rime": "rime", "ibus-libpinyin": "libpinyin"}
 COMPONENTS = Path("/usr/share/ibus/component")
 RIME = "patch:\n  schema_list:\n    - schema: luna_pinyin_simp\n  menu/page_size: 9\n"
