@@ -51,9 +51,8 @@ class _Builder:
 
     def node(self, kind: str, *inputs: str | np.ndarray, **attributes: Any) -> str:
         names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
-        self._nodes.append(
-            helper.make_node(kind, names, [name := f"n{len(self._nodes)}"], **attributes)
-        )
+        name = f"n{len(self._nodes)}"
+        self._nodes.append(helper.make_node(kind, names, [name], name, **attributes))
         return name
 
     def embed(self, embeddings: np.ndarray) -> str:

@@ -15,7 +15,7 @@ from .folder import CHECKSUM, VOCABULARY, checksum, default_folder
 
 REPOSITORY = "google-bert/bert-base-chinese"
 _TENSORS, _CONFIG, _TOKENS = _FILES = ("model.safetensors", "config.json", "vocab.txt")
-_SIZES = "412 MB to download, and 105 MB to keep"
+_SIZES = "412 MB to download, and 106 MB to keep"
 _LIBRARIES = ("huggingface_hub", "onnx", "onnxruntime", "safetensors")
 _OLD_NAMES = {"LayerNorm.weight": "LayerNorm.gamma", "LayerNorm.bias": "LayerNorm.beta"}
 
