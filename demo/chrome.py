@@ -59,6 +59,8 @@ def status(
         f" {name} · {time} ms · {saved} saved · {learning}",
         f" {name} {time}ms {saved} saved {learning}",
     ]
+    if predictor.reranks:
+        wordings.append(f" {name} {time}ms {learning.replace(' · ', ' ')}")
     room = width - cells(badge[1])
     return [badge, ("", next((w for w in wordings if cells(w) <= room), wordings[-1]))]
 

@@ -48,7 +48,8 @@ def explanation(method: InputMethod, width: int) -> list[StyleAndTextTuples]:
     ]
     if opinions := method.context.opinions():
         alone, reranked = map(percent, opinions)
-        rows.append([("", f"The whole candidate: n-grams {alone}, with the reranker {reranked}")])
+        both = f"The whole candidate: n-grams {alone}, with the reranker {reranked}"
+        rows.append([("", both if len(both) <= width else f"n-grams {alone}, reranker {reranked}")])
     return [title, *rows, [("class:dim", _footnote(model))]]
 
 

@@ -60,6 +60,9 @@ class Reranker:
     def __init__(self, model: MaskedModel, characters: Model, weights: Features) -> None:
         self._model, self._characters, self._weights = model, characters, weights
 
+    def knows(self, text: str) -> bool:
+        return self._model.knows(text)
+
     def score(self, features: Features) -> float:
         return sum(map(mul, self._weights, features))  # type: ignore[no-any-return]
 

@@ -58,23 +58,29 @@ class Ranker:
         return judged
 
     def rivals(self, word: Word, found: Iterator[tuple[Word, float]], after: str) -> Iterator[Word]:
-        """The reranker reorders those of the first few that have the word's keys and length."""
-        first = [*islice(found, _RIVALS if self.reranker else 0)]
-        alike = [
-            (w, prob) for w, prob in first if w.stop == word.stop and len(w.text) == len(word.text)
-        ]
-        if reranker := self.reranker:
-            options = (word.modelled, *(each.modelled for each, _ in alike))
-            opinions = reranker.compare(self.context, options, after)[1:]
-            scores = [
-                reranker.score(Features(ngrams=_log(p), **o._asdict()))
-                for (_, p), o in zip(alike, opinions, strict=True)
-            ]
-            order = iter(
-                [each for _, each in sorted(zip(scores, alike, strict=True), reverse=True)]
-            )
-            first = [next(order) if each in alike else each for each in first]
-        return (each for each, _ in chain(first, found))
+        """The reranker reorders those of the first few that have the word's keys and length.
+
+        The user's own words, and those that it does not know, keep their places.
+        """
+        if not (reranker := self.reranker):
+            return (each for each, _ in found)
+        first, own = [*islice(found, _RIVALS)], self._own_first_words()
+        alike = {
+            at: (each.modelled, prob)
+            for at, (each, prob) in enumerate(first)
+            if (each.stop, len(each.text)) == (word.stop, len(word.text))
+            and each.modelled not in own
+            and reranker.knows(each.modelled)
+        }
+        options = (word.modelled, *(text for text, _ in alike.values()))
+        opinions = reranker.compare(self.context, options, after)[1:]
+        scores = {
+            at: reranker.score(Features(ngrams=_log(prob), **opinion._asdict()))
+            for (at, (_, prob)), opinion in zip(alike.items(), opinions, strict=True)
+        }
+        order = iter(sorted(scores, key=scores.__getitem__, reverse=True))
+        reordered = [first[next(order) if at in alike else at] for at in range(len(first))]
+        return (each for each, _ in chain(reordered, found))
 
     def decoded(self, column: Column, rivals: int) -> list[Hypothesis]:
         top, final_score = column.beam[0].score, self._decoder.scorer.final_score
@@ -92,6 +98,10 @@ class Ranker:
         ]
         ranked.sort(key=attrgetter("prob"), reverse=True)
         return ranked
+
+    def _own_first_words(self) -> set[str]:
+        columns = [self._decoder.last_column(), *dict(self._decoder.first_word_columns()).values()]
+        return {path.text for column in columns for path in column.first_words if path.span.is_own}
 
     def _difference(self, one: Hypothesis, other: Hypothesis) -> Features:
         """The user's own words have other features, which no test set could fit weights for."""

@@ -49,7 +49,10 @@ def uninstall() -> str:
     _remove_drafts(folder := default_folder())
     if not folder.exists():
         return "The reranker is not installed."
-    shutil.rmtree(folder)
+    if folder.is_symlink():  # to a copy that others may share
+        folder.unlink()
+    else:
+        shutil.rmtree(folder)
     return f"Removed {folder}."
 
 

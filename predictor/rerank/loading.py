@@ -1,5 +1,6 @@
 """Loads the reranker's model when it is first needed, or in the background."""
 
+import os
 import threading
 import warnings
 from typing import TYPE_CHECKING
@@ -11,6 +12,12 @@ if TYPE_CHECKING:
     from .bert import Bert
 
 _DELAY_SECONDS = 0.3  # so that the first screen does not wait for NumPy to be imported
+_lock = threading.Lock()  # held while loading. A fork waits, or its child would get half a model
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
+    )
 
 
 class LazyModel:
@@ -19,13 +26,13 @@ class LazyModel:
     def __init__(self) -> None:
         self._bert: Bert | None = None
         self._is_tried = False
-        self._lock = threading.Lock()
         self._loader: threading.Timer | None = None
 
     @property
     def serves(self) -> bool:
         """False while it is loading in the background, and once loading has failed."""
-        return self._bert is not None or not (self._is_tried or self._loader)
+        is_loading = self._loader and self._loader.is_alive()  # never in a forked child
+        return not (is_loading or self._is_tried) or self._bert is not None
 
     def load_in_background(self) -> None:
         self._loader = threading.Timer(_DELAY_SECONDS, self.load)
@@ -43,9 +50,10 @@ class LazyModel:
         return self._bert.fill(before, options, after)
 
     def load(self) -> "Bert | None":
-        with self._lock:
-            if not self._is_tried:
-                self._bert, self._is_tried = _open(), True
+        if not self._is_tried:
+            with _lock:
+                if not self._is_tried:
+                    self._bert, self._is_tried = _open(), True
         return self._bert
 
 

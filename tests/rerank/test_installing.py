@@ -62,3 +62,10 @@ def test_uninstall_leaves_no_trace(data_folder):
     assert "Removed" in succeed("uninstall", "reranker")
     assert [*data_folder.iterdir()] == []
     assert "not installed" in succeed("uninstall", "reranker")
+
+
+def test_uninstall_removes_a_link_but_not_the_shared_copy(data_folder, tmp_path):
+    (shared := tmp_path / "shared").mkdir()
+    (data_folder / "reranker").symlink_to(shared)
+    assert "Removed" in succeed("uninstall", "reranker")
+    assert ([*data_folder.iterdir()], shared.is_dir()) == ([], True)

@@ -1,15 +1,18 @@
+import os
 import random
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from commands import succeed, wait_until
+from commands import PREDICTOR, succeed, wait_until
 from keyboard_driver import F2, keyboard
 from keystrokes import TextBox
+from predictor.demo import chrome, why
 from predictor.demo.app import Demo
 
 from predictor import InputContext, Predictor, Settings
+from predictor.editors.prompt.cells import cells
 from predictor.evaluation.clauses import read_clauses
 from predictor.input.loading import load_predictors
 
@@ -98,6 +101,55 @@ def test_mending_follows_its_opinion(reranking):
     assert box.pick(box.page[1]).page[0] != RIGHT
 
 
+def test_mending_leaves_unknown_and_own_words_in_their_places(installed, tmp_path):
+    def places(rerank, keys, context, texts):
+        settings = Settings(rerank=rerank)
+        with Predictor.load("zh", user=tmp_path / f"{rerank}.db", settings=settings) as zh:
+            zh.add("石坚", "shi jian")
+            composition = zh.compose(context)
+            composition.type(keys)
+            word = composition.sentence().words[0]._replace(modelled=texts[0])
+            rivals = [rival.text for rival in composition.words_at(word, "", "")]
+            return [rivals.index(text) for text in texts[1:]]
+
+    for case in [("shijian", "这件事花了很长", ["时间", "石坚"]), ("shuo", "他", "说槊蒴搠")]:
+        assert places(True, *case) == places(False, *case)
+
+
+def test_onnx_runtime_keeps_no_telemetry(installed, tmp_path):
+    """It leaves these files before it uploads, unless a variable such as CI holds it back."""
+    (home := tmp_path / "home").mkdir()
+    bare = {"HOME": str(home), "XDG_DATA_HOME": os.environ["XDG_DATA_HOME"], "PYTHONUTF8": "1"}
+    assert (
+        subprocess.check_output([*PREDICTOR, "convert", KEYS], env=bare).decode().strip() == RIGHT
+    )
+    assert [*home.iterdir()] == []
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.parametrize(
+    "before",
+    ["load()", "load_in_background()", "load_in_background()\nwhile 'numpy' not in sys.modules: 0"],
+    ids=["loaded", "about to load", "loading"],
+)
+def test_a_forked_child_reranks_and_ends(installed, before):
+    program = f"""
+import os, signal, sys
+from predictor import Predictor, Settings
+zh = Predictor.load("zh", settings=Settings(rerank=True))
+zh.reranker.{before}
+if os.fork():
+    sys.exit(os.wait()[1] != 0)
+signal.alarm(30)
+composition = zh.compose()
+composition.type("{KEYS}")
+print(composition.candidates(1)[0].text)
+"""
+    child = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (child.returncode, child.stdout.strip()) == (0, RIGHT)
+    assert "Exception" not in child.stderr
+
+
 def test_commands_use_it_unless_the_settings_say_otherwise(installed, tmp_path):
     (off := tmp_path / "off.toml").write_text("rerank = false")
     assert succeed("convert", KEYS).strip() == RIGHT
@@ -109,8 +161,12 @@ def test_the_demo_loads_it_in_the_background_and_shows_both_opinions(installed):
     (zh,) = load_predictors("zh", [], False, pytest.fail)
     wait_until(lambda: zh.reranks)
     with keyboard() as board:
-        board.start(Demo({"zh": zh}).app)
+        board.start((demo := Demo({"zh": zh})).app)
         screen = board.type(KEYS, F2).screen
+        narrow = [chrome.status(demo.method, "zh", 0.01, 40), why.explanation(demo.method, 40)[-2]]
+    for row in narrow:
+        line = "".join(text for _, text in row)
+        assert "reranker" in line and cells(line) <= 40
     assert f"1 {RIGHT}" in screen
     assert "· reranker" in screen
     assert "n-grams" in screen and "with the reranker" in screen
