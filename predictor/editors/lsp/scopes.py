@@ -35,6 +35,9 @@ _CODE = (
 )
 _QUOTES = ('"', "'", "`")
 _SYNTAX = (*_QUOTES, "\\", "$")  # their full-width forms would break a string
+# The start of %5d or {name}, which few lexers know, and none until it is whole. 50% starts none.
+_PLACEHOLDER = re.compile(r"(?:(?<![\d%])%[-+#.\d]*[hlz]*|\{[\w:.!]*)\Z", re.ASCII)
+_PLACEHOLDER_LENGTH = 40
 
 _BEHIND = 20_000  # characters lexed at most, some 500 lines
 _AHEAD = 500  # characters after the cursor, in which a lexer may look for a string's end
@@ -64,7 +67,10 @@ class Scopes:
         for _, kind, token in self._lexer.get_tokens_unprocessed(source):
             end += len(token)
             if end > len(before) + len(typed):
-                is_text = kind in Comment or kind in String
+                is_string = is_unclosed or kind in String
+                if is_string and _PLACEHOLDER.search((before + typed)[-_PLACEHOLDER_LENGTH:]):
+                    return False
+                is_text = is_string or kind in Comment
                 return is_unclosed or (is_text and not any(kind in code for code in _CODE))
             if kind in Error and token.startswith(_QUOTES):
                 is_unclosed = True
