@@ -48,6 +48,17 @@ def test_the_preedit_and_the_page_show_and_a_digit_picks(code):
     code.wait_for("今天天气")
 
 
+def test_keys_that_had_to_wait_end_with_a_page(server, code):
+    pid = int((server.home / "predictor.pid").read_text())
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        code.type("nihao xiexie")
+    finally:
+        os.kill(pid, signal.SIGCONT)
+    expect(code.hints).to_contain_text("1 谢谢")
+    code.wait_for("你好")
+
+
 def test_the_word_being_mended_is_marked(code):
     code.type("jintiantianqi<s-tab>")
     code.inline(r"\[[今天气]+\]")

@@ -72,12 +72,13 @@ export class Server {
     await client?.stop().catch(() => this.process?.kill());
   }
 
-  /** Without a key, the user has stopped typing in this document. */
-  async press(document: vscode.TextDocument, at: vscode.Position, key?: string) {
+  /** Without a key, the user has stopped typing in this document. `more` keys may be waiting. */
+  async press(document: vscode.TextDocument, at: vscode.Position, key?: string, more = false) {
     const update = await this.request<Update>("predictor/key", {
       textDocument: { uri: this.client?.code2ProtocolConverter.asUri(document.uri) },
       position: { line: at.line, character: at.character },
       key,
+      more,
     });
     if (update) this.onMode(update.mode);
     return update;

@@ -16,6 +16,7 @@ interface Last {
 export class Typing {
   private queue: Promise<unknown> = Promise.resolve();
   private waiting = 0;
+  private waitingKeys = 0; // other work in the queue brings no page to draw
   private isBusy = false;
   private last: Last | undefined;
 
@@ -37,7 +38,9 @@ export class Typing {
   /** `usual` does what the key does without us. */
   press(key: string, usual: () => unknown): Promise<unknown> {
     this.setBusy(true);
+    this.waitingKeys++;
     return this.enqueue(async () => {
+      this.waitingKeys--;
       await this.catchUp();
       const editor = vscode.window.activeTextEditor;
       const isText = [...key].length === 1;
@@ -48,7 +51,7 @@ export class Typing {
       const { document, selection } = editor;
       const preedit = this.last?.update.preedit ?? "";
       const name = key === "escape" && !preedit ? "dismiss" : key;
-      const update = await this.server.press(document, selection.start, name);
+      const update = await this.server.press(document, selection.start, name, this.waitingKeys > 0);
       this.last = undefined;
       const replaced =
         update?.handled && isText ? selection : selection.with({ end: selection.start });
