@@ -24,7 +24,12 @@ pytestmark = needs_ibus
 FAULT = """
 from predictor import InputContext
 press = InputContext.press
-InputContext.press = lambda self, key: press(self, key) if key != "q" else int(self.text_before)
+InputContext.press = lambda it, key, _: press(it, key) if key != "q" else int(it.text_before)
+"""
+SPY = """
+from predictor import InputContext
+press = InputContext.press
+InputContext.press = lambda *call: print("pressed", *call[1:], flush=True) or press(*call)
 """
 
 
@@ -177,6 +182,33 @@ def test_a_slow_commit_does_not_follow_the_focus(shared_desktop, field):
     finally:
         engine.resume()
     assert entered.settle().text == ""
+
+
+def test_a_burst_gets_one_page(desktop):
+    box = Field(desktop.install(SPY).start_ibus())
+    engine = desktop.engine()
+    engine.suspend()
+    try:
+        for symbol in [*b"nihao", 0xFFE3]:  # the last is Ctrl, which draws nothing
+            for state in (0, RELEASE):
+                box.send("ProcessKeyEvent", "uuu", (symbol, 0, state))
+        for _ in range(2):  # by its second answer, the daemon has written the keys out
+            box.call("GetEngine")
+    finally:
+        engine.resume()
+    assert (box.settle().preedit, box.page[0]) == ("ni hao", "你好")
+    log = desktop.log.read_text()
+    assert "pressed n True" in log and "pressed o False" in log
+
+
+def test_the_width_of_punctuation_outlasts_enter_and_the_focus(desktop):
+    assert Field(desktop.install().start_ibus()).type("<f9>ni,<enter>ni,").text == "你,\n你,"
+    assert Field(desktop).type(["c-.", *"ni,", "enter", *"ni,"]).text == "你，\n你，"
+
+
+def test_the_keypad_deletes_within_pinyin(field):
+    box = field().type("nih<left>")
+    assert box.key(0xFF9F) and (box.text, box.preedit) == ("", "ni")
 
 
 def test_only_picks_in_ordinary_fields_are_kept_and_it_exits_with_the_daemon(desktop):

@@ -51,7 +51,8 @@ def test_the_daemon_lists_it_until_it_is_uninstalled():
         assert engines(desktop) == others | {"predictor"}
 
         desktop.run(*PREDICTOR, "uninstall", "ibus")
-        assert not [*desktop.home.rglob("*predictor*")] and engines(desktop) == others
+        assert not [*desktop.home.rglob("*predictor*")]
+        assert not (desktop.home / ".cache/ibus").exists() and engines(desktop) == others
         assert "not installed" in desktop.run(*PREDICTOR, "uninstall", "ibus")
 
 

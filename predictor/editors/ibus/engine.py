@@ -17,10 +17,11 @@ _UNTOUCHED_PURPOSES = (2, 3, 4, 8, 9)  # digits, a number, a phone number, a pas
 _PRIVATE, _HIDDEN_TEXT = 1 << 11, 1 << 12  # hints
 _SURROUNDING_TEXT, _SYNCHRONOUS = 1 << 5, 1 << 7  # capabilities
 _FOLLOWED = ("backspace", "left", "right")  # keys whose effect is the same in every program
+_WIDTH_KEYS = ("f9", "c-.")
 
 
 class Engine:
-    """The daemon moves one engine from field to field. Only the menu's choices go with it."""
+    """The daemon moves one engine from field to field. Only the user's switches go with it."""
 
     def __init__(self, load: Loader) -> None:
         self._load = load
@@ -28,14 +29,15 @@ class Engine:
         self.late_signals: list[Signal] = []  # to send once the program has acted on those
         self._mode = self._pinyin_mode = Mode.CHINESE
         self._chose_predictions: bool | None = None
+        self._width_key: str | None = None  # if one has switched the punctuation's width
         self._purpose = self._hints = self._capabilities = 0
         self._drawn = drawing.BLANK
         self._context: InputContext | None = None
         self._surroundings = Surroundings()
         self._is_composing = self._is_shift_alone = False
 
-    def process_key(self, symbol: int, code: int, state: int) -> bool:
-        """Whether the key is used up."""
+    def process_key(self, symbol: int, code: int, state: int, more: bool = False) -> bool:
+        """Whether the key is used up. With `more`, a letter is waiting, and will draw the page."""
         if self._is_untouched or not self._load()[0]:
             return False
         if state & keys.RELEASE:
@@ -55,15 +57,17 @@ class Engine:
         if is_direct and key not in self._settings.switch_keys:
             self.reset()
             return False
-        handled = self.press(key)
+        handled = self.press(key, more)
         if self.late_signals and not handled:  # it would overtake them
             self.late_signals += _stroke(symbol, code, state)
         return handled or bool(self.late_signals)
 
-    def press(self, key: str) -> bool:
+    def press(self, key: str, more: bool = False) -> bool:
         context = self._current_context()
-        update = context.press(key)
-        self._apply(update)
+        update = context.press(key, more)
+        self._apply(update, more)
+        if key in _WIDTH_KEYS and update.notice:  # else the settings have another use for it
+            self._width_key = None if self._width_key else key
         self._surroundings.expect(context)
         if not update.handled and len(key) > 1 and key not in _FOLLOWED:
             context.finish()  # Enter may send the text, which is then gone but was meant
@@ -151,12 +155,14 @@ class Engine:
                 eager=False,
                 learn="nothing" if self._hints & _PRIVATE else "picks",
             )
+            if self._width_key:
+                self._context.press(self._width_key)
             self._context.set_mode(self._mode)
         if not self._is_composing:  # a click within pinyin comes as a reset
             self._surroundings.tell(self._context)
         return self._context
 
-    def _apply(self, update: Update) -> None:
+    def _apply(self, update: Update, more: bool = False) -> None:
         commit = [Signal("CommitText", "v", (wire.text(update.commit),))] if update.commit else []
         if update.erase and not self._can_delete:
             self.signals += _stroke(keys.BACKSPACE, keys.BACKSPACE_CODE, 0) * update.erase
@@ -164,7 +170,8 @@ class Engine:
         else:
             deletion = Signal("DeleteSurroundingText", "iu", (-update.erase, update.erase))
             self.signals += [deletion] * bool(update.erase) + commit
-        self._draw(drawing.picture(update))
+        if not (more and update.preedit) or commit:  # an empty page would make the panel flicker
+            self._draw(drawing.picture(update))
         self._is_composing = bool(update.preedit)
         if update.mode is not self._mode:
             self._mode = update.mode

@@ -61,6 +61,8 @@ def uninstall() -> str:
         file.unlink(missing_ok=True)
         with suppress(OSError):
             file.parent.rmdir()
+            if file == cache:  # it lies two folders deep
+                file.parent.parent.rmdir()
     lines = [f"Removed {file}" for file in found]
     if (copy := _system_folder() / component.name).exists():
         lines += ["Remove the system's copy:", f"  sudo rm {shlex.quote(str(copy))}"]

@@ -22,6 +22,7 @@ _NAMES = {
     **{0xFFBE + index: f"f{index + 1}" for index in range(24)},
     # The keypad.
     0xFF8D: "enter",
+    0xFF9F: "delete",
     **dict(enumerate(_MOVES, 0xFF95)),
     **dict(enumerate("0123456789", 0xFFB0)),
 }
@@ -39,6 +40,11 @@ def key_name(symbol: int, state: int) -> str:
     # Shift has already chosen the character, and is often still down at a Backspace.
     is_shifted = state & SHIFT and (is_held or (len(name) > 1 and name != "backspace"))
     return "c-" * bool(state & CONTROL) + "m-" * bool(state & ALT) + "s-" * bool(is_shifted) + name
+
+
+def is_letter(symbol: int, state: int) -> bool:
+    name = key_name(symbol, state)
+    return len(name) == 1 and name.isascii() and name.isalpha()
 
 
 def _character(symbol: int) -> str:

@@ -17,6 +17,7 @@ from jeepney.bus_messages import message_bus
 from jeepney.io.blocking import DBusConnection, open_dbus_connection
 
 from ...errors import PredictorError
+from . import keys
 from .component import BUS_NAME
 from .engine import Engine, Loader
 from .packing import packed
@@ -114,10 +115,12 @@ class _Service:
     def _answer_engine(self, call: Message) -> None:
         path, method = _target(call)
         engine = self._engines[path]
-        result = _guarded(engine, _METHODS[method], call.body) if method in _METHODS else None
+        is_key = method == "ProcessKeyEvent"
+        arguments = (*call.body, self._is_letter_next(path)) if is_key else call.body
+        result = _guarded(engine, _METHODS[method], arguments) if method in _METHODS else None
         signals, late = engine.signals, engine.late_signals
         engine.signals, engine.late_signals = [], []
-        body = ("b", (bool(result),)) if method == "ProcessKeyEvent" else ()
+        body = ("b", (bool(result),)) if is_key else ()
         self._emit(path, signals, new_method_return(call, *body))
         if late:
             time.sleep(_BACKSPACE_SECONDS)
@@ -132,10 +135,22 @@ class _Service:
         self._connection.sock.sendall(data + (reply.serialise(next(serials)) if reply else b""))
 
     def _has_lost_focus(self, path: str) -> bool:
+        return (path, "FocusOut") in map(_target, self._look_ahead())
+
+    def _is_letter_next(self, path: str) -> bool:
+        """A release or a bare modifier draws nothing, so no page may be left to it."""
+        for call in self._look_ahead():
+            if _target(call) == (path, "ProcessKeyEvent"):
+                symbol, _, state = call.body
+                if not state & keys.RELEASE:
+                    return keys.is_letter(symbol, state)
+        return False
+
+    def _look_ahead(self) -> deque[Message]:
         with suppress(TimeoutError):
             while True:
                 self._waiting.append(self._connection.receive(timeout=0))
-        return (path, "FocusOut") in map(_target, self._waiting)
+        return self._waiting
 
 
 def _target(call: Message) -> tuple[str, str]:
