@@ -1,9 +1,12 @@
+import os
+
 import pytest
 
 from predictor import Predictor, Settings
 from predictor.rerank.folder import default_folder
 
 INSTALLED = default_folder()  # before any fixture hides the user's folders
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # these tests import ONNX Runtime before predictor does
 
 
 @pytest.fixture
