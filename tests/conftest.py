@@ -10,7 +10,7 @@ from predictor import Predictor
 
 @pytest.fixture(scope="session", autouse=True)
 def _no_real_settings(tmp_path_factory):
-    """Commands read the user's settings and reranker, in this process and in those that it starts."""
+    """Commands read the user's settings and reranker, in this process and in others."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
         patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))

@@ -23,7 +23,7 @@ LIST_LENGTH = 10
 _WORD_SLOTS, _CHARACTER_SLOTS = 3, 5
 _LONG_CLAUSE, _QUICK_REPAIR = 8, 4  # characters; keys
 _CONTEXT = 400  # characters passed to a query, so that a long line costs no more per key
-_CLAUSE = re.compile(r".+?(?:[，。！？；]|[,.!?;](?=\s)|$)")
+CLAUSE = re.compile(r".+?(?:[，。！？；]|[,.!?;](?=\s)|$)")
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
 
 
@@ -45,7 +45,7 @@ def evaluate(predictor: Predictor, lines: Sequence[str]) -> Figures:
         lines = [clause.context + clause.text for clause in clauses]
     else:
         for line in map(str.strip, lines):
-            for match in _CLAUSE.finditer(line):
+            for match in CLAUSE.finditer(line):
                 shown = line[max(0, match.start() - _CONTEXT) : match.end()]
                 start = len(shown) - len(match[0])
                 for clause in readable_clauses(predictor, shown, start):

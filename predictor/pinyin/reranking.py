@@ -6,6 +6,7 @@ result depends only on the sentences, so it is the same whichever keys' pages we
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from operator import mul, ne
 from typing import NamedTuple, Protocol
@@ -18,7 +19,8 @@ _BEFORE, _AFTER = 20, 12  # characters around a gap that the model sees
 _END = "，"  # without a mark after the clause, the model expects its last character to be one
 _LONGEST_GAP = 4
 _OPTIONS = 6  # in a gap of several characters, where each costs tokens
-_TOKENS = 90  # for all the passes of one key
+_TOKENS = 140  # for all the passes of one key
+_THREADS = 2  # two passes at once finish sooner than two threads on each
 _PASS_TOKENS = 10  # what a pass costs by itself, in tokens
 
 
@@ -56,6 +58,14 @@ class Verdict(NamedTuple):
         return Opinion(*map(sum, zip(*filter(None, found), strict=True)))
 
 
+class _Question(NamedTuple):
+    start: int
+    rivals: Mapping[str, bool]  # whether each is the user's own
+    before: str
+    options: tuple[str, ...]
+    after: str
+
+
 class Reranker:
     def __init__(self, model: MaskedModel, characters: Model, weights: Features) -> None:
         self._model, self._characters, self._weights = model, characters, weights
@@ -70,21 +80,26 @@ class Reranker:
         """The versions come best first. The likeliest gaps are judged, as far as the tokens go."""
         best, tokens = next(iter(versions)), _TOKENS
         opinions: dict[tuple[int, str], Opinion] = {}
+        questions: list[_Question] = []
         for gap, rivals in self._gaps(best, versions):
             before, after = (context + best[: gap.start])[-_BEFORE:], best[gap.stop :][:_AFTER]
             options = (best[gap.start : gap.stop], *rivals)[: _OPTIONS if len(gap) > 1 else None]
             cost = _PASS_TOKENS + len(before + after) + 2 * len(gap) * len(options) * (len(gap) > 1)
             if len((before + after).strip()) < 2:  # there is nothing to go by
                 continue
-            if cost > tokens and opinions:
+            if cost > tokens and questions:
                 skipped = [option for option, is_own in rivals.items() if not is_own]
                 opinions |= {(gap.start, option): Opinion(skipped=1) for option in skipped}
-                continue
-            tokens -= cost
-            for option, opinion in zip(options, self.compare(before, options, after), strict=True):
-                # The model has never read the user's names and terms.
-                if not (rivals.get(option) and opinion.masked < 0):
-                    opinions[gap.start, option] = opinion
+            else:
+                tokens -= cost
+                questions.append(_Question(gap.start, rivals, before, options, after))
+        with ThreadPoolExecutor(_THREADS) as threads:
+            answers = threads.map(lambda q: self.compare(q.before, q.options, q.after), questions)
+            for (start, rivals, _, options, _), answer in zip(questions, answers, strict=True):
+                for option, opinion in zip(options, answer, strict=True):
+                    # The model has never read the user's names and terms.
+                    if not (rivals.get(option) and opinion.masked < 0):
+                        opinions[start, option] = opinion
         return Verdict(best, opinions)
 
     def compare(self, before: str, options: tuple[str, ...], after: str) -> list[Opinion]:

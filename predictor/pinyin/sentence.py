@@ -13,6 +13,7 @@ from .page import Page
 from .path import Word
 
 _DOUBTFUL = 0.25  # the least doubt that is marked; about half of such words are wrong
+_LEAST_RIVAL = 0.002  # a stretch that is less likely would only clutter the page
 
 
 class Sentence:
@@ -57,6 +58,7 @@ class Sentence:
         """The word itself, and what other likely sentences have in its place."""
         word = self.words[index]
         others = [(s, prob) for s, prob in self._stretches.items() if _overlap(s, word)]
+        others = [(stretch, prob) for stretch, prob in others if prob >= _LEAST_RIVAL]
         return [(word, 1 - self._doubts[index]), *sorted(others, key=lambda other: -other[1])]
 
     @cached_property

@@ -5,13 +5,11 @@ rule needs the others' given the first, and given the last. Those come from bran
 pass: copies of the gap with one character filled in, which see the context but are not seen by it.
 """
 
-import ctypes
 import math
 import os
 import re
 from functools import lru_cache
 from pathlib import Path
-from weakref import WeakSet
 
 import numpy as np
 
@@ -22,8 +20,6 @@ _TOKEN = re.compile(r"[a-z]+|[0-9]+|\S")
 _AS_TRAINED = str.maketrans("“”‘’…—\n", "\"\"''.-。")  # its vocabulary lacks these
 _CONTEXT, _GAP = 0, 1  # groups of tokens; each branch is one more
 _HIDDEN = -1e4  # added to the attention scores of what a token must not see
-_THREADS = 2
-_sessions: WeakSet[object] = WeakSet()
 
 
 class Bert:
@@ -38,13 +34,10 @@ class Bert:
         tokens = (folder / VOCABULARY).read_text("utf-8").split("\n")
         self._ids = {token: number for number, token in enumerate(tokens)}
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = _THREADS, 4
-        # Its threads should be idle between keys.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.intra_op_num_threads, options.log_severity_level = 1, 4
         self._session = onnxruntime.InferenceSession(
             folder / GRAPH, options, ["CPUExecutionProvider"]
         )
-        _sessions.add(self._session)
         self.fill = lru_cache(256)(self._fill)
 
     def knows(self, text: str) -> bool:
@@ -90,13 +83,3 @@ class Bert:
 def _tokens(text: str) -> list[str]:
     """A Latin word that the vocabulary lacks is one unknown token, not pieces."""
     return _TOKEN.findall(text.lower().translate(_AS_TRAINED))
-
-
-def _never_free_sessions() -> None:
-    """Freeing one joins its threads. A forked child has none, and would wait for ever."""
-    for session in _sessions:
-        ctypes.pythonapi.Py_IncRef(ctypes.py_object(session))
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_never_free_sessions)

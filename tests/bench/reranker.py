@@ -6,11 +6,16 @@ python reranker.py FOLDER, where the folder holds the model as the hub has it.
 
 import math
 import sys
+from statistics import mean
 
 from accuracy import OURS, compare
 
 from predictor import Predictor, Settings
+from predictor.evaluation.clauses import readable_clauses
+from predictor.evaluation.typist import CLAUSE
+from predictor.files.reading import read_lines
 
+CLAUSES = 60  # of each set
 GAPS = [
     ("明天", ("在", "再"), "来吧，"),
     ("这是最好的", ("时机", "实际"), "，"),
@@ -21,7 +26,7 @@ GAPS = [
 ]
 
 
-def tables(sets, peers):
+def tables(sets, peers, chinese, scratch):
     engines = {
         "predictor": [*OURS, "pinyin"],
         "with the reranker": [*OURS, "pinyin", "--rerank"],
@@ -29,7 +34,34 @@ def tables(sets, peers):
     }
     files = sorted(sets.glob("*.pinyin.tsv"))
     # Every key of a whole set would take an hour. weights.tsv has the accuracy on whole sets.
-    yield from compare("Whole clause first", "pinyin", "top1", files, engines, lines=100)
+    yield from compare("Whole clause first", "pinyin", "top1", files, engines, lines=CLAUSES)
+    yield "Learning: clause first, %", [row for file in chinese for row in learning(file, scratch)]
+
+
+def learning(file, scratch):
+    """Each clause is learned once it is scored, as by `predictor eval --learn`."""
+    for rerank in (False, True):
+        stores = (None, scratch / f"{file.name}-{rerank}.db")
+        before, after = (_first_choices(file, store, rerank) for store in stores)
+        figures = {
+            "without": before,
+            "with": after,
+            "fewer wrong": 100 * (after - before) / (100 - before),
+        }
+        yield {"text": file.name, "reranker": rerank} | {k: round(v, 1) for k, v in figures.items()}
+
+
+def _first_choices(file, store, rerank):
+    hits = []
+    with Predictor.load("zh", user=store, settings=Settings(rerank=rerank)) as zh:
+        for line in map(str.strip, read_lines(file)):
+            for match in CLAUSE.finditer(line):
+                for clause in readable_clauses(zh, line[: match.end()], match.start()):
+                    composition = zh.compose(clause.context)
+                    composition.type(clause.keys)
+                    hits.append(composition.candidates(1)[0].text == clause.text)
+                zh.learn(match[0], line[: match.start()])
+    return 100 * mean(hits)
 
 
 def check(folder):

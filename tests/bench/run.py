@@ -44,7 +44,7 @@ def main(sets, peers, corpus, only, large):
             scratch = Path(folder)
             arguments = {
                 "accuracy": (sets, peers),
-                "reranker": (sets, peers),
+                "reranker": (sets, peers, chinese, scratch),
                 "queries": (chinese, english, scratch),
                 "context": (sets,),
                 "learning": (chinese, english, unrelated, corpus, scratch),
