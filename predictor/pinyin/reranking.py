@@ -60,7 +60,7 @@ class Verdict(NamedTuple):
 
 class _Question(NamedTuple):
     start: int
-    rivals: Mapping[str, bool]  # whether each is the user's own
+    rivals: dict[str, bool]  # whether each is the user's own
     before: str
     options: tuple[str, ...]
     after: str
