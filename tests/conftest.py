@@ -1,7 +1,9 @@
 """The shipped predictors, and what may be absent: the reference data and the peers."""
 
 import os
+from datetime import datetime
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -15,6 +17,13 @@ def _no_real_settings(tmp_path_factory):
         patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
         patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
         yield
+
+
+@pytest.fixture(autouse=True)
+def _still_clock(monkeypatch):
+    """The page for `shijian` holds the time, and tests compare pages."""
+    now = datetime.now()
+    monkeypatch.setattr("predictor.pinyin.extras.datetime", SimpleNamespace(now=lambda: now))
 
 
 @pytest.fixture(scope="session")

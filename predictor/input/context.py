@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from ..files.printable import without_surrogates
-from ..pinyin.sentence import Sentence
+from ..pinyin.sentence import DOUBTFUL, Sentence
 from ..predictor import Predictor
 from ..suggestion import Suggestion
 from .field import Learning
@@ -52,10 +52,12 @@ class Update:
     @property
     def doubtful(self) -> list[range]:
         """Words that may be wrong: in the preedit while mending, else in the first candidate."""
-        found = self._sentence.doubtful() if self._sentence else []
+        if not self._sentence or (not self.focus and self.candidates[0].prob > 1 - DOUBTFUL):
+            return []
+        found = self._sentence.doubtful()
         if self.focus:
             return [range(self.picked + word.start, self.picked + word.stop) for word in found]
-        is_shown = found and self._sentence and self.candidates[0].text == self._sentence.text
+        is_shown = found and self.candidates[0].text == self._sentence.text
         return found if is_shown else []
 
 

@@ -14,6 +14,7 @@ from .extras import Extras, Places
 from .path import Path, Word
 from .versions import Ranker
 
+_LONGEST_NAME = 6  # hanzi, of an emoji or a symbol
 _VERSIONS = 12
 _OTHER_LENGTH_RANKS = 3  # a word's own length gets so many places for each of another length
 _SECOND_SENTENCE_ODDS = 0.03  # below this, the place is better spent on a word
@@ -55,10 +56,14 @@ class Page:
             self._insert(ranked, numerals, decoder.root, is_extra=True)
         elif k >= place:
             keys = len(decoder.keys)
-            whole = [
-                c for c in ranked[: place - 1] if c.suggestion.replaces == keys and not c.rival
+            words = [
+                path.text
+                for shown, path, rival, _ in ranked[: place - 1]
+                if shown.replaces == keys
+                and not rival
+                and (len(path.text) <= _LONGEST_NAME or path.text.isascii())
             ]
-            if extras := self._extras.for_words([candidate.path.text for candidate in whole]):
+            if words and (extras := self._extras.for_words(words)):
                 self._insert(ranked, extras, decoder.root, is_extra=True)
         if latin and latin.text not in [c.suggestion.text for c in ranked[:latin_place]]:
             self._insert(ranked, {latin.text: latin_place}, latin)

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
-from operator import mul, ne
+from operator import attrgetter, mul, ne
 from typing import NamedTuple, Protocol
 
 from ..ngram.model import Model
@@ -64,6 +64,7 @@ class _Question(NamedTuple):
     before: str
     options: tuple[str, ...]
     after: str
+    cost: int
 
 
 class Reranker:
@@ -92,10 +93,11 @@ class Reranker:
                 opinions |= {(gap.start, option): Opinion(skipped=1) for option in skipped}
             else:
                 tokens -= cost
-                questions.append(_Question(gap.start, rivals, before, options, after))
+                questions.append(_Question(gap.start, rivals, before, options, after, cost))
+        questions.sort(key=attrgetter("cost"), reverse=True)  # so that the threads end together
         with ThreadPoolExecutor(_THREADS) as threads:
             answers = threads.map(lambda q: self.compare(q.before, q.options, q.after), questions)
-            for (start, rivals, _, options, _), answer in zip(questions, answers, strict=True):
+            for (start, rivals, _, options, *_), answer in zip(questions, answers, strict=True):
                 for option, opinion in zip(options, answer, strict=True):
                     # The model has never read the user's names and terms.
                     if not (rivals.get(option) and opinion.masked < 0):

@@ -8,11 +8,13 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import groupby
 
+from .candidates import Candidate
 from .decoder import Column
 from .page import Page
 from .path import Word
 
-_DOUBTFUL = 0.25  # the least doubt that is marked; about half of such words are wrong
+DOUBTFUL = 0.25  # the least doubt that is marked; about half of such words are wrong
+_MARKING_VERSIONS = 3  # marks are drawn at every key, so they weigh only the likeliest
 _LEAST_RIVAL = 0.002  # a stretch that is less likely would only clutter the page
 
 
@@ -22,9 +24,9 @@ class Sentence:
     def __init__(self, page: Page, column: Column, keys: int) -> None:
         self._page, self._column, self._keys = page, column, keys
 
-    @property
+    @cached_property
     def words(self) -> list[Word]:
-        return self._versions[0][1] if self._versions else []
+        return self._words_of(self._versions[0]) if self._versions else []
 
     @property
     def text(self) -> str:
@@ -36,7 +38,8 @@ class Sentence:
         return range(start, start + len(self.words[index].text))
 
     def doubtful(self) -> list[range]:
-        return [self.place(at) for at, doubt in enumerate(self._doubts) if doubt >= _DOUBTFUL]
+        doubts = self._doubts_among(self._likely(_MARKING_VERSIONS))
+        return [self.place(at) for at, doubt in enumerate(doubts) if doubt >= DOUBTFUL]
 
     def by_doubt(self) -> list[int]:
         """The words' indexes, the most doubtful first.
@@ -59,30 +62,35 @@ class Sentence:
         word = self.words[index]
         others = [(s, prob) for s, prob in self._stretches.items() if _overlap(s, word)]
         others = [(stretch, prob) for stretch, prob in others if prob >= _LEAST_RIVAL]
-        return [(word, 1 - self._doubts[index]), *sorted(others, key=lambda other: -other[1])]
-
-    @cached_property
-    def _versions(self) -> list[tuple[float, list[Word]]]:
-        words_of = self._page.presenter.words
         return [
-            (version.suggestion.prob, words_of(version.path, version.rival, self._keys))
-            for version in self._page.versions(self._column)
+            (word, 1 - self._doubts_among(self._likely())[index]),
+            *sorted(others, key=lambda other: -other[1]),
         ]
 
-    @cached_property
-    def _doubts(self) -> list[float]:
-        others = [(prob, _letters(words)) for prob, words in self._versions[1:]]
+    def _likely(self, count: int | None = None) -> list[tuple[float, list[Word]]]:
+        """The first so many sentences after the best, with their probabilities."""
+        return [(each.suggestion.prob, self._words_of(each)) for each in self._versions[1:][:count]]
+
+    def _words_of(self, version: Candidate) -> list[Word]:
+        return self._page.presenter.words(version.path, version.rival, self._keys)
+
+    def _doubts_among(self, versions: list[tuple[float, list[Word]]]) -> list[float]:
+        others = [(prob, _letters(words)) for prob, words in versions]
         return [
             sum([prob for prob, letters in others if not letters.issuperset(word.letters)])
             for word in self.words
         ]
 
     @cached_property
+    def _versions(self) -> list[Candidate]:
+        return self._page.versions(self._column)
+
+    @cached_property
     def _stretches(self) -> dict[Word, float]:
         """Each run of words by which another sentence differs, and its probability."""
         found: defaultdict[Word, float] = defaultdict(float)
         letters = _letters(self.words)
-        for prob, words in self._versions[1:]:
+        for prob, words in self._likely():
             for stretch in _differing(words, letters):
                 found[stretch] += prob
         return found

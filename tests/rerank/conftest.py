@@ -1,5 +1,7 @@
 import os
 
+import gc
+
 import pytest
 
 from predictor import Predictor, Settings
@@ -22,7 +24,8 @@ def installed(data_folder):
     if not INSTALLED.is_dir():
         pytest.skip("needs the reranker's model: predictor install reranker")
     (data_folder / "reranker").symlink_to(INSTALLED)
-    return data_folder / "reranker"
+    yield data_folder / "reranker"
+    gc.collect()  # each test loads models of its own
 
 
 @pytest.fixture
