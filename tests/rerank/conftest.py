@@ -1,6 +1,5 @@
-import os
-
 import gc
+import os
 
 import pytest
 
