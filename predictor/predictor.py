@@ -100,7 +100,9 @@ class Predictor:
         return Composition(
             text,
             engine.speller.keys,
-            lambda context: engine.page(context, profile.cache(document), profile.blocked, reranks),
+            lambda context, wide: engine.page(
+                context, profile.cache(document), profile.blocked, reranks, wide
+            ),
             profile.version,
             profile.learn,
         )

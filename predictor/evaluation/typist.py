@@ -80,10 +80,11 @@ class _Typist:
             composition.type(key)
             composition.candidates(LIST_LENGTH)
             self._key_times.append(perf_counter_ns() - start)
-        page = [candidate.text for candidate in composition.candidates(5, sentences=5)]
         self._clauses += 1
-        self._first += page[:1] == [clause.text]
-        self._in_five += clause.text in page
+        self._first += composition.candidates(1)[0].text == clause.text
+        wide = self._predictor.compose(clause.context)
+        wide.type(clause.keys)
+        self._in_five += clause.text in [each.text for each in wide.candidates(5, sentences=5)]
         if len(clause.syllables) == len(clause.text):
             keys, wrong_words = repair(composition, clause, self._predictor.settings.page_size)
             self._pinyin_keys += len(clause.keys) + keys + 1

@@ -14,6 +14,7 @@ from .sentence import Sentence
 from .syllables import Reading
 
 MAX_KEYS = 1_000  # keys past this many are kept as typed
+_SENTENCES = 2  # on a page; to find more, the search must be wider
 _RIVAL_KEYS = 48  # from a word's start; more than any word takes
 _SLIP_COST = 3.5  # about what the decoder charges for a slip, or a stray key
 
@@ -51,7 +52,7 @@ class Composition:
         self,
         context: str,
         alphabet: frozenset[str],
-        open_page: Callable[[str], Page],
+        open_page: Callable[[str, bool], Page],  # given the context, and whether to search widely
         version: Callable[[], object],  # a page is void once this changes
         learn: Callable[[Commit], None],
     ) -> None:
@@ -60,7 +61,7 @@ class Composition:
         self._open_page, self._version, self._learn = open_page, version, learn
         self._picks: list[Pick] = []
         self._pins: list[Word] = []  # in the order that they were made
-        self._keys, self._cursor, self._sentences = "", 0, 2
+        self._keys, self._cursor, self._sentences = "", 0, _SENTENCES
         self._page: Page | None = None
         self._page_version: object = None
         self._shown: dict[str, Candidate] = {}  # for these keys, in order; picks come from here
@@ -156,7 +157,7 @@ class Composition:
         self._picks, self._pins = [], []
         self._restart("", 0)
 
-    def candidates(self, k: int = 10, sentences: int = 2) -> list[Suggestion]:
+    def candidates(self, k: int = 10, sentences: int = _SENTENCES) -> list[Suggestion]:
         """The first k candidates. A larger k gives the same ones and more, which is paging.
 
         `replaces` is the number of keys, from the first, that a candidate settles. `prob` is its
@@ -165,7 +166,7 @@ class Composition:
         if self._page_version != self._version():
             self._page, self._shown = None, {}
         if sentences != self._sentences:
-            self._sentences, self._shown = sentences, {}
+            self._sentences, self._page, self._shown = sentences, None, {}
         return [candidate.suggestion for candidate in self._candidates(k)]
 
     def select(self, index: int) -> str | None:
@@ -206,7 +207,7 @@ class Composition:
 
     def words_at(self, word: Word, before: str, after: str) -> Iterator[Word]:
         """All the words that start where this one does, given the sentence's text around it."""
-        page = self._open_page(self._context + self.picked + before)
+        page = self._open_page(self._context + self.picked + before, False)
         page.decoder.set_keys(self._keys[word.start : min(word.start + _RIVAL_KEYS, MAX_KEYS)])
         found = page.first_words(len(self._keys[word.start : word.stop].rstrip("'")))
         return page.ranker.rivals(word, ((w.moved(word.start), p) for w, p in found), after)
@@ -263,7 +264,9 @@ class Composition:
 
     def _decoded(self, k: int, reranks: bool = True) -> list[Candidate]:
         if (page := self._page) is None:
-            page = self._page = self._open_page(self._context + self.picked)
+            page = self._page = self._open_page(
+                self._context + self.picked, self._sentences > _SENTENCES
+            )
             self._page_version = self._version()
         keys = self._keys
         page.decoder.set_keys(keys[:MAX_KEYS], self._pins)

@@ -27,10 +27,10 @@ class Effort(NamedTuple):
     ending: int = 7  # sentences that end in the same so many characters are recombined
 
 
-FULL_EFFORT = Effort(6, 12, 3.0)  # five times as much gains 0.3 points
-RERANKED = Effort(10, 20, 3.5)  # costs little beside a pass of the reranker
-ABBREVIATED = Effort(9, 26, 2.5)  # initials fit so many words that more must be tried
-MID_SYLLABLE = Effort(2, 4, 1.5)  # the next key will overrule the result
+FULL_EFFORT = Effort(5, 10, 2.6)  # five times as much gains 0.3 points
+WIDE = Effort(10, 20, 3.5)  # for the reranker, and for a page of many sentences
+ABBREVIATED = Effort(7, 16, 2.3)  # initials fit so many words that more must be tried
+MID_SYLLABLE = Effort(2, 2, 1.5)  # the next key will overrule the result
 
 _RIVALS = 6
 _RIVAL_ENDING = 2  # characters
@@ -42,7 +42,9 @@ _SCORE = attrgetter("score")
 
 @dataclass(slots=True, eq=False)
 class Column:
-    beam: list[Path]
+    """Its sequences are tuples, which unlike lists do not set off the garbage collector."""
+
+    beam: Sequence[Path]
     open_spans: Sequence[Span] = ()  # those that may go on into a longer word
     unlisted: Sequence[Span] = ()  # those that only a candidate source could know
     first_spans: Sequence[Span] = ()  # those that cover all the keys up to here
@@ -167,10 +169,10 @@ class Decoder:
         if veto := self._sources.veto:
             paths = [path for path in paths if not veto(path)]
         beam = _beam(paths or self._kept(edges[0].start, end), effort)
-        column = Column(beam, _likeliest(spans), _likeliest(unlisted) or ())
+        column = Column(beam, _likeliest(spans), _likeliest(unlisted))
         if end <= _FIRST_WORD_KEYS:
-            column.first_spans = [s for s in every_span if columns[s.cuts[0]] is columns[0]]
-            column.first_words = [path for path in paths if path.previous is self.root]
+            column.first_spans = tuple([s for s in every_span if columns[s.cuts[0]] is columns[0]])
+            column.first_words = tuple([path for path in paths if path.previous is self.root])
         return column
 
     def _spans(self, edges: tuple[Edge, ...], mid_syllable: bool) -> tuple[list[Span], list[Span]]:
@@ -218,13 +220,13 @@ class Decoder:
         ]
 
 
-def _likeliest(spans: list[Span]) -> list[Span]:
+def _likeliest(spans: list[Span]) -> Sequence[Span]:
     if len(spans) <= _OPEN_SPANS:
-        return spans
+        return tuple(spans)
     return sorted(spans, key=lambda span: (span.cost, len(span.cuts)))[:_OPEN_SPANS]
 
 
-def _beam(paths: list[Path], effort: Effort) -> list[Path]:
+def _beam(paths: list[Path], effort: Effort) -> Sequence[Path]:
     """The best paths. The probabilities of two cuts of one text add up.
 
     Paths with the same last few characters are recombined: the worse becomes the better's rival.
@@ -252,4 +254,4 @@ def _beam(paths: list[Path], effort: Effort) -> list[Path]:
         elif better := by_ending.get(ending) or by_short_ending.get(ending[-_RIVAL_ENDING:]):
             rival = Rival(better.score - path.score, path, len(better.text))
             better.rivals = tuple(sorted((*better.rivals, rival), key=itemgetter(0))[:_RIVALS])
-    return [*by_ending.values()]
+    return tuple(by_ending.values())

@@ -7,7 +7,7 @@ from ..settings import Settings
 from ..text.filters import WordList
 from .cached import CacheSource, TermCache
 from .candidates import Presenter
-from .decoder import RERANKED, CandidateSource, Decoder, FindWords, Sources
+from .decoder import WIDE, CandidateSource, Decoder, FindWords, Sources
 from .extra_model import ExtraModelSource
 from .extras import Extras
 from .features import Weights
@@ -16,11 +16,11 @@ from .models import PinyinModels
 from .names import NameSource
 from .page import Page
 from .path import Path
+from .ranking import Ranker
 from .reranking import MaskedModel, Reranker
 from .scoring import Scorer
 from .slips import SlipSource
 from .spellings import Speller
-from .versions import Ranker
 
 _REACH = 32  # characters; no model's context, and no blocked word that matters, is longer
 
@@ -45,7 +45,12 @@ class Engine:
         self._slips = None if scheme else SlipSource(scorer, self.speller)
 
     def page(
-        self, context: str, cache: TermCache | None, blocked: WordList, reranks: bool = False
+        self,
+        context: str,
+        cache: TermCache | None,
+        blocked: WordList,
+        reranks: bool = False,
+        wide: bool = False,
     ) -> Page:
         context, scorer = self._script.modelled(context[-_REACH:]), self._scorer
         latin = LatinSource(scorer, cache, context)
@@ -69,7 +74,7 @@ class Engine:
             scorer, self.speller, context, Sources(sources, finders, bool(cache), veto)
         )
         presenter = Presenter(scorer.lexicon, self._script, cache, blocked, context)
-        if reranks:
-            decoder.full_effort = RERANKED
+        if reranks or wide:
+            decoder.full_effort = WIDE
         ranker = Ranker(decoder, self._reranker if reranks else None, context)
         return Page(decoder, ranker, presenter, cache, self._extras)

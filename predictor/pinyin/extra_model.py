@@ -1,6 +1,7 @@
 """A character model that the user trained, as a candidate source."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 
 from ..ngram.model import Model
@@ -30,7 +31,7 @@ class ExtraModelSource:
         beams = [(span, site.decoder.columns[span.cuts[0]].beam) for span in site.spans]
         return [path for span, beam in beams for path in self._extend(context, span, beam)]
 
-    def _extend(self, context: str, span: Span, beam: list[Path]) -> list[Path]:
+    def _extend(self, context: str, span: Span, beam: Sequence[Path]) -> list[Path]:
         if len(span.sounds) > 1 or span.match is None:
             return []
         model, paths, span = self._model, [], span._replace(is_own=True)

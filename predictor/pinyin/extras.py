@@ -19,9 +19,8 @@ Places = dict[str, int]  # each text's position among the candidates, from 1
 
 class Extras:
     def __init__(self, settings: Settings) -> None:
-        self._size, self._emoji = settings.page_size, settings.emoji
-        self.place = max(2, min(_PLACE, self._size - 1))
-        self.latin_place = max(2, min(_PLACE + 1, self._size))
+        self.page_size, self._emoji = settings.page_size, settings.emoji
+        self.place = max(2, min(_PLACE, self.page_size - 1))
 
     def for_keys(self, keys: str) -> Places:
         """The keys themselves come first only if they look like a version: v2, v1.5."""
@@ -37,7 +36,7 @@ class Extras:
             texts = dates_for(word, datetime.now()) if word in DATE_WORDS else []
             texts += symbols_for(word.lower()) if self._emoji else ()
             if texts:
-                later = max(self._size + 1 - _ON_FIRST_PAGE, self.place)
+                later = max(self.page_size + 1 - _ON_FIRST_PAGE, self.place)
                 return {
                     text: at + (self.place if at < _ON_FIRST_PAGE else later)
                     for at, text in enumerate(texts)

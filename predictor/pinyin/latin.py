@@ -25,6 +25,7 @@ _UNLISTED_COST = 2.0  # before that of its letters
 _LETTER_COST = 1.15  # for a set with no model of letters
 _OTHER_CAPITALS_COST = 1.0
 _LONE_CAPITAL_COST = 2.0  # 选A, K线
+_LEAST_CONTEXT_COST = 0.7  # no context makes something that is not Chinese any likelier
 _BEAM_PATHS = 2
 
 
@@ -53,7 +54,7 @@ class LatinSource:
                 if words := cache.words(letters := keys[start:end].lower()):
                     begun.append(start)
                     starts += [start] * any(spelling == letters for spelling, _, _ in words)
-        return [WordEdge(start, self) for start in dict.fromkeys(starts)] if starts else []
+        return [(start, self, -1) for start in dict.fromkeys(starts)] if starts else []
 
     def extend(self, site: Site) -> list[Path]:
         decoder, scorer, paths = site.decoder, self._scorer, []
@@ -62,16 +63,20 @@ class LatinSource:
             if source is not self:
                 continue
             typed, beam = decoder.keys[start : site.end], decoder.column(start).beam
-            # After a capital too: Bba is as well B吧.
-            is_pinyin = (typed.islower() or typed[1:].islower()) and (
-                positions[site.end].penalty == positions[start].penalty
-            )
             for text, cost in self._forms(typed):
                 # A common word that is all the input is always offered.
                 is_common = cost < _COMMON_COST and len(typed) >= _COMMON_LETTERS
                 is_offered = is_common and len(typed) == len(decoder.keys)
                 for path in beam[:_BEAM_PATHS]:
-                    if path.score - cost > site.floor or is_offered or not typed.islower():
+                    if (
+                        path.score - cost - _LEAST_CONTEXT_COST > site.floor
+                        or is_offered
+                        or not typed.islower()
+                    ):
+                        # After a capital too: Bba is as well B吧.
+                        is_pinyin = (typed.islower() or typed[1:].islower()) and (
+                            positions[site.end].penalty == positions[start].penalty
+                        )
                         features = self._features(path, typed, text, cost, is_pinyin)
                         span = Span(
                             (start,), (), 0.0, None, is_guess=True, is_common_latin=is_common

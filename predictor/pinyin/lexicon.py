@@ -9,6 +9,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from operator import attrgetter
 from pathlib import Path
 
 import marisa_trie
@@ -30,9 +31,12 @@ _COMMONEST = 12  # words of a reading that are tried where the context lists not
 _SECOND_READINGS = 3
 _SECOND_READING_MARGIN = 2.5  # log10 below the commonest word; rarer ones are only on the page
 _UNKNOWN_CHARACTER_COST = 100.0
-_CACHED = 1 << 11
+_CACHED = 1 << 13
+_LETTER = attrgetter("letter")
 
 Sounds = tuple[Sound, ...]
+Group = tuple[int, int]
+Run = tuple[int, int, float]  # of entries: their start, their stop and their cost of fuzziness
 
 
 def initials(reading: Iterable[str]) -> str:
@@ -53,6 +57,7 @@ class Match:
     fitting: dict[int, float] | None  # if not all of `ids` fit: those that do, and their fuzziness
     seconds: tuple[Homophone, ...]  # the words whose second reading fits, commonest first
     commonest: tuple[Homophone, ...]  # a few of those, then a few of the others
+    prior: float  # the least unigram cost among them all, with that of its reading
 
 
 class _Index:
@@ -68,18 +73,21 @@ class _Index:
         # Entries too short for a column come first, so it starts that many entries in.
         self.columns = [(column, len(self.costs) - len(column)) for column in columns]
 
-    def find(self, letters: str, sounds: Sounds) -> list[tuple[int, int, float]]:
-        """The runs of entries that fit, each with its cost of fuzziness."""
+    def group(self, letters: str) -> Group | None:
+        """The start and stop of the entries with these initials."""
         group = self.trie.get(letters)
-        if group is None:
-            return []
-        runs = [(self.bounds[2 * group], self.bounds[2 * group + 1], 0.0)]
-        for place, sound in enumerate(sounds):
-            column, skipped = self.columns[place]
+        return None if group is None else (self.bounds[2 * group], self.bounds[2 * group + 1])
+
+    def find(self, group: Group, sounds: Sounds) -> list[Run]:
+        """The runs of a group's entries that fit."""
+        spelled = len(sounds)  # after these come only initials, which the whole group has
+        while spelled and sounds[spelled - 1].is_letter and len(sounds[spelled - 1].syllables) > 1:
+            spelled -= 1
+        runs = [(*group, 0.0)]
+        for place in range(spelled):
+            (column, skipped), sound = self.columns[place], sounds[place]
             first, last, costs = sound.syllables.start, sound.syllables.stop, sound.costs
-            if last - first > 1 and all(later.is_letter for later in sounds[place:]):
-                break
-            whole_run = costs is None and all(later.is_letter for later in sounds[place + 1 :])
+            whole_run = costs is None and (place + 1 == spelled or last - first == 1)
             narrowed = []
             for start, stop, cost in runs:
                 low = bisect_left(column, first, start - skipped, stop - skipped)
@@ -131,8 +139,10 @@ class Lexicon:
         self.second_readings: dict[int, list[int]] = {}  # the entries of each word that has any
         for entry, word_id in enumerate(self._other_ids):
             self.second_readings.setdefault(word_id, []).append(entry)
-        self.look_up = lru_cache(_CACHED)(self._look_up)
-        self.segment = lru_cache(_CACHED // 4)(self._segment)
+        self._groups = lru_cache(_CACHED)(self._look_up_groups)
+        self.look_up = lru_cache(_CACHED // 2)(self._look_up)
+        self._match = lru_cache(_CACHED)(self._look_up_match)
+        self.segment = lru_cache(_CACHED // 16)(self._segment)
 
     def reading(self, word_id: int, entry: int = -1) -> Reading:
         """A word's first reading, or the second that `entry` names; empty if it has none."""
@@ -181,6 +191,15 @@ class Lexicon:
             [sound.costs[self.numbers[syllable]] for syllable, sound in pairs if sound.costs]
         )
 
+    def _look_up(self, sounds: Sounds) -> tuple[Match | None, bool]:
+        """The words that these sounds are, and whether any word may be or begin so."""
+        first, others, may_go_on = self._groups("".join(map(_LETTER, sounds)))
+        runs = self._first.find(first, sounds) if first else ()
+        other_runs = self._others.find(others, sounds) if others else ()
+        return self._match(
+            tuple(runs), tuple(other_runs)
+        ) if runs or other_runs else None, may_go_on
+
     def everything(self, match: Match) -> list[Homophone]:
         return [*match.seconds, *self._homophones(match.fitting or match.ids, match.fitting)]
 
@@ -192,13 +211,12 @@ class Lexicon:
         homophones.sort()
         return homophones
 
-    def _look_up(self, sounds: Sounds) -> tuple[Match | None, bool]:
-        """The words that these sounds are, and whether any word may be or begin so."""
-        letters = "".join([sound.letter for sound in sounds])
+    def _look_up_groups(self, letters: str) -> tuple[Group | None, Group | None, bool]:
         first, others = self._first, self._others
-        runs, other_runs = first.find(letters, sounds), others.find(letters, sounds)
-        if not runs and not other_runs:
-            return None, first.begins(letters) or others.begins(letters)
+        groups = first.group(letters), others.group(letters)
+        return *groups, any(groups) or first.begins(letters) or others.begins(letters)
+
+    def _look_up_match(self, runs: tuple[Run, ...], other_runs: tuple[Run, ...]) -> Match:
         unigrams = self.words.unigrams.costs
         ids, fitting, commonest, seconds = range(0), None, [], []
         if runs:
@@ -216,13 +234,13 @@ class Lexicon:
                 for entry in range(low, high):
                     word_id, cost = (
                         self._other_ids[entry],
-                        others.costs[entry] * COST_STEP + fuzziness,
+                        self._others.costs[entry] * COST_STEP + fuzziness,
                     )
                     seconds.append((unigrams[word_id] + cost, cost, word_id, entry))
             seconds.sort()
             limit = (commonest or seconds)[0][0] + _SECOND_READING_MARGIN
             commonest[:0] = [word for word in seconds[:_SECOND_READINGS] if word[0] < limit]
-        return Match(ids, fitting, tuple(seconds), tuple(commonest)), True
+        return Match(ids, fitting, tuple(seconds), tuple(commonest), min(commonest)[0])
 
     def _segment(self, hanzi: str) -> list[tuple[str, int]]:
         """The likeliest words, with their ids, by unigram probabilities."""

@@ -12,10 +12,11 @@ from .candidates import Candidate, Presenter
 from .decoder import Column, Decoder
 from .extras import Extras, Places
 from .path import Path, Word
-from .versions import Ranker
+from .ranking import Ranker
 
 _LONGEST_NAME = 6  # hanzi, of an emoji or a symbol
-_VERSIONS = 12
+_LATIN_PLACE = 6
+_SENTENCES = 12
 _OTHER_LENGTH_RANKS = 3  # a word's own length gets so many places for each of another length
 _SECOND_SENTENCE_ODDS = 0.03  # below this, the place is better spent on a word
 
@@ -48,7 +49,7 @@ class Page:
         last = decoder.last_column()
         shortcuts = self._cache.shortcuts(decoder.keys) if self._cache else {}
         latin, place = self._latin(last), self._extras.place
-        latin_place = self._extras.latin_place
+        latin_place = max(2, min(_LATIN_PLACE, self._extras.page_size))
         size = max(k, latin_place if latin else 0) + len(shortcuts)  # each may move another text
         ranked = self._filled(self._whole(last, sentences, reranks), last, size)
         if numerals := self._extras.for_keys(decoder.keys):
@@ -71,9 +72,9 @@ class Page:
             self._insert(ranked, shortcuts, decoder.root)
         return ranked[:k]
 
-    def versions(self, column: Column) -> list[Candidate]:
+    def sentences(self, column: Column) -> list[Candidate]:
         """The likeliest sentences that end in a column."""
-        return self._whole(column, _VERSIONS)
+        return self._whole(column, _SENTENCES)
 
     def first_words(self, length: int) -> Iterator[tuple[Word, float]]:
         """All of them, with those of so many keys the most often, and their probabilities."""

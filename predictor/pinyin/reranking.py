@@ -6,7 +6,6 @@ result depends only on the sentences, so it is the same whichever keys' pages we
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from operator import attrgetter, mul, ne
 from typing import NamedTuple, Protocol
@@ -31,7 +30,7 @@ class MaskedModel(Protocol):
         """The log10 probability of each option in the gap. All are of one length."""
 
 
-class Version(NamedTuple):
+class Contender(NamedTuple):
     """One of the decoder's sentences."""
 
     score: float  # log10, less that of the best
@@ -77,12 +76,14 @@ class Reranker:
     def score(self, features: Features) -> float:
         return sum(map(mul, self._weights, features))  # type: ignore[no-any-return]
 
-    def judge(self, context: str, versions: Mapping[str, Version]) -> Verdict:
-        """The versions come best first. The likeliest gaps are judged, as far as the tokens go."""
-        best, tokens = next(iter(versions)), _TOKENS
+    def judge(self, context: str, contenders: Mapping[str, Contender]) -> Verdict:
+        """Contenders come best first. The likeliest gaps are judged, as far as the tokens go."""
+        from concurrent.futures import ThreadPoolExecutor  # the base install never waits for it
+
+        best, tokens = next(iter(contenders)), _TOKENS
         opinions: dict[tuple[int, str], Opinion] = {}
         questions: list[_Question] = []
-        for gap, rivals in self._gaps(best, versions):
+        for gap, rivals in self._gaps(best, contenders):
             before, after = (context + best[: gap.start])[-_BEFORE:], best[gap.stop :][:_AFTER]
             options = (best[gap.start : gap.stop], *rivals)[: _OPTIONS if len(gap) > 1 else None]
             cost = _PASS_TOKENS + len(before + after) + 2 * len(gap) * len(options) * (len(gap) > 1)
@@ -122,15 +123,15 @@ class Reranker:
         return -sum([costs[number(character)] for character in text])
 
     def _gaps(
-        self, best: str, versions: Mapping[str, Version]
+        self, best: str, contenders: Mapping[str, Contender]
     ) -> Iterable[tuple[range, dict[str, bool]]]:
         """The most contested first, each with its rivals and whether they are the user's own."""
         odds: defaultdict[range, float] = defaultdict(float)
         rivals: defaultdict[range, dict[str, bool]] = defaultdict(dict)
-        for text, (score, own) in versions.items():
+        for text, (score, own) in contenders.items():
             for gap in _differences(best, text) if score > -_MARGIN else ():
                 option = text[gap.start : gap.stop]
-                is_open = len(gap) <= _LONGEST_GAP and versions[best].own.isdisjoint(gap)
+                is_open = len(gap) <= _LONGEST_GAP and contenders[best].own.isdisjoint(gap)
                 if is_open and self._model.knows(option + best[gap.start : gap.stop]):
                     odds[gap] += 10**score
                     rivals[gap].setdefault(option, not own.isdisjoint(gap))

@@ -7,7 +7,7 @@ import math
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from operator import add, itemgetter, mul
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..ngram.model import Model
 from ..ngram.vocabulary import FIRST_TEXT_ID, UNK_ID, code
@@ -22,26 +22,22 @@ _HALF_BITS = TOPIC_BITS / 2  # two unrelated words differ in so many
 _FIRST_OWN_FEATURE = Features._fields.index("spelling")
 _RARE = -6.0
 _MID_CLAUSE = 0.02  # people also stop in mid-clause; this gains 0.4 points there, and costs none
+# A sentence that trails is extended only if it would keep up with a word of log probability
+# _LIKELY, or with one that gains _CONTEXT_GAIN from its context. This costs under 0.1 points.
+_LIKELY, _CONTEXT_GAIN = -1.5, 1.5
 _PER_CONTEXT = 6  # successors taken from each context
+_ESTIMATE = itemgetter(0)
+_code = cache(code)
 
 
-# A word's text; its code in the word model's keys; the character model's id and code of each
-# character; the features that need no context, and their weighted sum; its topic vector; and its
-# rows of the class affinities as the first of a pair, and columns as the second. A plain tuple,
-# like `Homophone`.
-WordFacts = tuple[
-    str, str, tuple[tuple[int, str], ...], tuple[float, ...], float, int, tuple[int, ...], bytes
-]
+# A word's text; its code in the word model's keys; the character model's id of each character; the
+# weighted sum of the features that need no context; its topic vector; and its classes as the first
+# of a pair, and as the second. A plain tuple, like `Homophone`.
+WordFacts = tuple[str, str, tuple[int, ...], float, int, Sequence[int], bytes]
 
-
-class Proposal(NamedTuple):
-    estimate: float  # of the score, by the word model alone
-    logprob: float  # in the word model
-    seen: bool  # whether a context listed the word
-    path: Path
-    span: Span
-    word_id: int
-    entry: int
+# An estimate of the score, by the word model alone; the word's log probability in that model;
+# whether a context listed it; the path and the span; the word's id; and its second reading, or −1.
+Proposal = tuple[float, float, bool, Path, Span, int, int]
 
 
 class Term(NamedTuple):
@@ -58,7 +54,7 @@ class Term(NamedTuple):
 class Scorer:
     def __init__(self, lexicon: Lexicon, characters: Model, weights: Features) -> None:
         self.lexicon, self.words, self.characters = lexicon, lexicon.words, characters
-        self.weights = weights
+        self.weights, self._own_weights = weights, weights[_FIRST_OWN_FEATURE:]
         self.keeps_features = False  # only fitting and reranking need them once they are summed
         self._marks = [*map(characters.vocabulary.id, "，。？")]
         self._affinity_step = COST_STEP / lexicon.clusterings
@@ -131,48 +127,51 @@ class Scorer:
 
     def propose(
         self,
-        spans: list[tuple[Span, list[Path]]],
+        spans: list[tuple[Span, Sequence[Path]]],
         margin: float,
         limit: int,
         floor: float = -math.inf,
     ) -> list[Proposal]:
         """The word model's likeliest ways to extend each beam by its span, best first."""
         word_state, reading_costs = self.words.state, self.lexicon.reading_costs
-        proposals: list[tuple[Any, ...]] = []  # most are dropped, and plain tuples are quicker
+        proposals: list[Proposal] = []
         for span, beam in spans:
             match = span.match
             assert match is not None
-            ids, fitting = match.ids, match.fitting
+            ids, fitting, commonest = match.ids, match.fitting, match.commonest
+            hope = 0 if span.slip else min(_CONTEXT_GAIN - match.prior, _LIKELY) - span.cost
+            per_context = _PER_CONTEXT if fitting is None else len(ids)
             for path in beam:
-                base = path.score - span.cost
-                if base < floor:
+                if path.score + hope < floor:
                     break
-                state = word_state(path.word_key)
-                listed = state.listed(ids, _PER_CONTEXT if fitting is None else len(ids))
+                base, state = path.score - span.cost, word_state(path.word_key)
+                listed = state.listed(ids, per_context)
                 for word_id, logprob in listed.items():
                     estimate = base + logprob - reading_costs[word_id - FIRST_TEXT_ID] * COST_STEP
                     if fitting is not None:
                         estimate -= fitting.get(word_id, math.inf)
                     if estimate > floor:
                         proposals.append((estimate, logprob, True, path, span, word_id, -1))
-                        if estimate - margin > floor:
-                            floor = estimate - margin
-                for prior, cost, word_id, entry in match.commonest:
+                for prior, cost, word_id, entry in commonest:
                     estimate = base + state.floor - prior
-                    if estimate <= floor and entry < 0:
-                        break
-                    logprob = estimate - base + cost
                     if entry >= 0:  # outside `ids`, so a context may yet list it
                         logprob = state.logprob(word_id)
-                        estimate = base + logprob - cost
                         seen = logprob > state.floor - prior + cost + 1e-6
+                        estimate = base + logprob - cost
                         proposals.append((estimate, logprob, seen, path, span, word_id, entry))
+                    elif estimate <= floor:
+                        break
                     elif word_id not in listed:
+                        logprob = estimate - base + cost
                         proposals.append((estimate, logprob, False, path, span, word_id, -1))
-                    if estimate - margin > floor:
-                        floor = estimate - margin
-        proposals.sort(key=itemgetter(0), reverse=True)
-        return [tuple.__new__(Proposal, each) for each in proposals[:limit] if each[0] > floor]
+                        floor = max(floor, estimate - margin)
+                if proposals:
+                    proposals.sort(key=_ESTIMATE, reverse=True)
+                    if len(proposals) > limit:
+                        floor = max(floor, proposals[limit][0])
+                        del proposals[limit:]
+                    floor = max(floor, proposals[0][0] - margin)
+        return [each for each in proposals if each[0] >= floor]
 
     def rescore(self, proposals: list[Proposal], recent: dict[str, float]) -> list[Path]:
         """`recent` has the characters before the cursor, and their pairs."""
@@ -181,11 +180,11 @@ class Scorer:
         polyphones = self.lexicon.second_readings
         paths = []
         for estimate, logprob, seen, path, span, word_id, entry in proposals:
-            text, word_code, characters, own_features, bias, topic, _, columns = word_of(word_id)
+            text, word_code, characters, bias, topic, _, columns = word_of(word_id)
             key, spelled = path.character_key, 0.0
-            for character_id, character_code in characters:
+            for character_id in characters:
                 spelled += character_state(key).logprob(character_id)
-                key = (character_code + key)[:characters_kept]
+                key = (_code(character_id) + key)[:characters_kept]
             repeats = repeated_pairs = 0.0
             last = path.text[-1:]
             for character in text:
@@ -218,7 +217,7 @@ class Scorer:
             )
             score = path.score + bias + sum(map(mul, weights, features))
             words = (word_code + path.word_key)[:words_kept]
-            kept = features + own_features if self.keeps_features else ()
+            kept = features + self._own(word_id, characters) if self.keeps_features else ()
             paths.append(
                 Path(
                     score,
@@ -247,26 +246,23 @@ class Scorer:
         reading = lexicon.reading(first, first_entry) + lexicon.reading(second, entry)
         return lexicon.misreads(text, reading)
 
+    def _own(self, word_id: int, characters: tuple[int, ...]) -> tuple[float, ...]:
+        """The features that need no context."""
+        spelling = -SPELLING_STEP * self.lexicon.spellings[word_id]
+        frequency = -SPELLING_STEP * self.lexicon.frequencies[word_id]
+        unigram = -self.words.unigrams.costs[word_id]
+        first = -self.characters.unigrams.costs[characters[0] if characters else UNK_ID]
+        rarity = max(0, _RARE - unigram)
+        return spelling, frequency, unigram, rarity, first, 1, characters.count(UNK_ID)
+
     def _look_up_word(self, word_id: int) -> WordFacts:
         lexicon, width = self.lexicon, 2 * self.lexicon.clusterings
         text = self.words.vocabulary.text(word_id) if word_id >= FIRST_TEXT_ID else ""
-        ids = [*map(self.characters.vocabulary.id, text)]
-        spelling = -SPELLING_STEP * lexicon.spellings[word_id]
-        frequency = -SPELLING_STEP * lexicon.frequencies[word_id]
-        unigram = -self.words.unigrams.costs[word_id]
+        characters = tuple(map(self.characters.vocabulary.id, text))
+        bias = sum(map(mul, self._own_weights, self._own(word_id, characters)))
         classes = bytes(lexicon.classes[width * word_id : width * (word_id + 1)])
-        rarity, first = max(0, _RARE - unigram), -self.characters.unigrams.costs[[*ids, UNK_ID][0]]
-        features = (spelling, frequency, unigram, rarity, first, 1, ids.count(UNK_ID))
-        return (
-            text,
-            code(word_id),
-            tuple(map(_with_code, ids)),
-            features,
-            sum(map(mul, self.weights[_FIRST_OWN_FEATURE:], features)),
-            lexicon.topic(word_id),
-            tuple([(n * CLASSES + leading) * CLASSES for n, leading in enumerate(classes[::2])]),
-            classes[1::2],
-        )
+        rows = tuple([(n * CLASSES + row) * CLASSES for n, row in enumerate(classes[::2])])
+        return text, code(word_id), characters, bias, lexicon.topic(word_id), rows, classes[1::2]
 
     def _look_up_term(self, text: str) -> Term:
         ids = word_ids(self.lexicon, text)
@@ -285,8 +281,3 @@ class Scorer:
 
     def _topics(self, ids: list[int]) -> tuple[int, ...]:
         return tuple(filter(None, map(self.lexicon.topic, reversed(ids))))[:_TOPIC_WORDS]
-
-
-@cache
-def _with_code(token_id: int) -> tuple[int, str]:
-    return token_id, code(token_id)

@@ -14,7 +14,7 @@ from .page import Page
 from .path import Word
 
 DOUBTFUL = 0.25  # the least doubt that is marked; about half of such words are wrong
-_MARKING_VERSIONS = 3  # marks are drawn at every key, so they weigh only the likeliest
+_MARKING_SENTENCES = 3  # marks are drawn at every key, so they weigh only the likeliest
 _LEAST_RIVAL = 0.002  # a stretch that is less likely would only clutter the page
 
 
@@ -26,7 +26,7 @@ class Sentence:
 
     @cached_property
     def words(self) -> list[Word]:
-        return self._words_of(self._versions[0]) if self._versions else []
+        return self._words_of(self._sentences[0]) if self._sentences else []
 
     @property
     def text(self) -> str:
@@ -38,7 +38,7 @@ class Sentence:
         return range(start, start + len(self.words[index].text))
 
     def doubtful(self) -> list[range]:
-        doubts = self._doubts_among(self._likely(_MARKING_VERSIONS))
+        doubts = self._doubts_among(self._likely(_MARKING_SENTENCES))
         return [self.place(at) for at, doubt in enumerate(doubts) if doubt >= DOUBTFUL]
 
     def by_doubt(self) -> list[int]:
@@ -69,21 +69,23 @@ class Sentence:
 
     def _likely(self, count: int | None = None) -> list[tuple[float, list[Word]]]:
         """The first so many sentences after the best, with their probabilities."""
-        return [(each.suggestion.prob, self._words_of(each)) for each in self._versions[1:][:count]]
+        return [
+            (each.suggestion.prob, self._words_of(each)) for each in self._sentences[1:][:count]
+        ]
 
-    def _words_of(self, version: Candidate) -> list[Word]:
-        return self._page.presenter.words(version.path, version.rival, self._keys)
+    def _words_of(self, sentence: Candidate) -> list[Word]:
+        return self._page.presenter.words(sentence.path, sentence.rival, self._keys)
 
-    def _doubts_among(self, versions: list[tuple[float, list[Word]]]) -> list[float]:
-        others = [(prob, _letters(words)) for prob, words in versions]
+    def _doubts_among(self, sentences: list[tuple[float, list[Word]]]) -> list[float]:
+        others = [(prob, _letters(words)) for prob, words in sentences]
         return [
             sum([prob for prob, letters in others if not letters.issuperset(word.letters)])
             for word in self.words
         ]
 
     @cached_property
-    def _versions(self) -> list[Candidate]:
-        return self._page.versions(self._column)
+    def _sentences(self) -> list[Candidate]:
+        return self._page.sentences(self._column)
 
     @cached_property
     def _stretches(self) -> dict[Word, float]:

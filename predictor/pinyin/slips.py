@@ -16,7 +16,7 @@ from .splitting import WordEdge
 _LONGEST = 24
 _CONTEXT_GAIN = 0.5  # log10; a word is looked at if so much help from its context would do
 _ABOVE_FLOOR = 0.8  # a slip that is further behind seldom catches up
-_BEAM_PATHS, _WORDS = 4, 3
+_READINGS, _BEAM_PATHS, _WORDS = 4, 4, 3
 
 
 class SlipSource:
@@ -29,23 +29,26 @@ class SlipSource:
     def find(self, keys: str, end: int) -> list[WordEdge]:
         typed = keys[max(0, end - _LONGEST) : end]
         found = self._table.ending(typed[::-1]) if typed.isascii() else ()
-        return [WordEdge(end - len(slipped), self, entry) for slipped, entry in found]
+        return [(end - len(slipped), self, entry) for slipped, entry in found]
 
     def extend(self, site: Site) -> list[Path]:
         decoder, scorer = site.decoder, self._scorer
-        floor, paths = site.floor + _ABOVE_FLOOR, []
+        floor, hopeful = site.floor + _ABOVE_FLOOR, []
         for start, source, entry in decoder.positions[site.end].words:
-            if source is not self:
-                continue
-            beam = decoder.column(start).beam
-            for prior, word_id, slip in self._meant(entry):
-                if beam[0].score - prior + _CONTEXT_GAIN < floor:
-                    break
-                sounds, match = self._reading(word_id)
-                span = Span((start,), sounds, 0.0, match, slip, is_guess=True)
-                least = floor + self._cost + slip * scorer.weights.slip
-                if proposals := scorer.propose([(span, beam[:_BEAM_PATHS])], 1.0, _WORDS, least):
-                    paths += scorer.rescore(proposals, decoder.recent)
+            if source is self:
+                beam = decoder.column(start).beam
+                for prior, word_id, slip in self._meant(entry):
+                    if (hope := beam[0].score - prior + _CONTEXT_GAIN) < floor:
+                        break
+                    hopeful.append((hope, start, word_id, slip))
+        paths = []
+        for _, start, word_id, slip in sorted(hopeful, reverse=True)[:_READINGS]:
+            sounds, match = self._reading(word_id)
+            span = Span((start,), sounds, 0.0, match, slip, is_guess=True)
+            least = floor + self._cost + slip * scorer.weights.slip
+            beam = decoder.columns[start].beam[:_BEAM_PATHS]
+            if proposals := scorer.propose([(span, beam)], 1.0, _WORDS, least):
+                paths += scorer.rescore(proposals, decoder.recent)
         return [path for path in paths if path.score > floor]
 
     def _look_up(self, entry: int) -> tuple[tuple[float, int, float], ...]:

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 from .syllables import has_vowel, initial_and_final
@@ -14,6 +14,7 @@ _FUZZY_COST = 1.2  # two of them outweigh how much commoner 知识 is than 自�
 _INITIAL_COST = 1.0
 _UNFINISHED_COST = 0.5
 _BORROWED_COST = 2.0  # in ABC, `ai` is the only way to type zhi, so it must beat 爱, which has `ol`
+_VOWELLESS = ("ng", "hm", "hng")
 
 
 class Kind(Enum):
@@ -67,7 +68,8 @@ class Speller:
             for length in range(1, len(keys)):
                 self._begun.setdefault(keys[:length], []).append(keys)
         self.keys = frozenset("".join(self._whole))
-        self.sounds = lru_cache(1 << 12)(self._sounds)
+        self.spellings = frozenset([*self._whole, *self._begun, *_VOWELLESS])  # and their starts
+        self.sounds = cache(self._sounds)  # of one of those
         self.exactly = cache(self._exactly)
 
     def _spellings(self, syllable: str) -> Iterator[tuple[str, float]]:
@@ -104,7 +106,7 @@ class Speller:
             elif not sounds:
                 costed = [(costs, _UNFINISHED_COST) for costs in begun]
                 sounds += self._grouped(costed, Kind.UNFINISHED)
-        elif keys in ("ng", "hm", "hng") and not self._scheme:
+        elif keys in _VOWELLESS and not self._scheme:
             bare = dict.fromkeys(self._starting(keys)[:1], 0.0)
             sounds += self._grouped([(bare, _INITIAL_COST)], Kind.INITIAL)
         if keys == "r" and not self._scheme:

@@ -30,12 +30,9 @@ class Edge(NamedTuple):
     cost: float
 
 
-class WordEdge(NamedTuple):
-    """Keys that a candidate source knows as a whole word."""
-
-    start: int
-    source: object
-    entry: int = -1  # in the source's table
+# Keys that a candidate source knows as a whole word: their start, that source, and the entry in
+# its table. Every key makes a few, and plain tuples do not set off the garbage collector.
+WordEdge = tuple[int, object, int]
 
 
 class Position(NamedTuple):
@@ -64,7 +61,9 @@ def next_position(
     options = [(previous.penalty + is_letter * _STRAY_KEY_PENALTY, Edge(end - 1, None, 0.0))]
     unfinished: list[Option] = []
     for start in range(max(0, end - LONGEST_SYLLABLE), end):
-        for sound in speller.sounds(keys[start:end]):
+        if (typed := keys[start:end]) not in speller.spellings:
+            continue
+        for sound in speller.sounds(typed):
             penalty, cost = before[start].penalty, sound.cost
             if before[start].abbreviating:
                 one_key = end - start == 1 and sound.kind is Kind.INITIAL
@@ -79,11 +78,11 @@ def next_position(
             unfinished.append((penalty + _UNFINISHED_PENALTY, edge))
 
     least, best = min(options, key=_PENALTY)
-    edges = last_edges = _least_penalised(options, keys, before)
+    edges = last_edges = (best,) if len(options) < 3 else _least_penalised(options, keys, before)
     word_penalty = least
     if least or previous.penalty:
-        for word in words:
-            word_penalty = min(word_penalty, before[word.start].word_penalty + _WORD_PENALTY)
+        for start, _, _ in words:
+            word_penalty = min(word_penalty, before[start].word_penalty + _WORD_PENALTY)
         # Again, less what words saved before each edge's start.
         saved = [
             (p - before[e.start].penalty + before[e.start].word_penalty, e) for p, e in options
@@ -112,10 +111,10 @@ def next_position(
     # No syllable begins with i, u or v, so no split shows where a word such as iPad or v2 does.
     reachable = tuple(
         [
-            w
-            for w in words
-            if starts >> w.start & 1
-            or (keys[w.start] in "iuv" and (end - w.start > 3 or not is_letter))
+            word
+            for word in words
+            if starts >> (start := word[0]) & 1
+            or (keys[start] in "iuv" and (end - start > 3 or not is_letter))
         ]
     )
     return Position(

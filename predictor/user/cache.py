@@ -22,9 +22,9 @@ class Smoothing(NamedTuple):
 
 # All of these were tuned with `eval --learn`, against the loss on unrelated text.
 _WORDS = (Smoothing(0.15, 300), Smoothing(0.3, 10), Smoothing(0.5, 3))  # by the context's length
-_TERMS = Smoothing(0.03, 1_000)
+_TERMS, _CHARACTERS = Smoothing(0.06, 1_000), Smoothing(0.03, 1_000)  # a lone hanzi says less
 _DISCOUNT = 0.75  # of a term's first use, which may be chance or a mistake
-_EXPECTED = 5.0  # only uses beyond this many times what the word model predicts say anything
+_EXPECTED = 2.5  # only uses beyond this many times what the word model predicts say anything
 _MAX_TOTAL = 100_000  # words, so that a long history does not drown a new name
 _MAX_PROB = 0.002  # about that of a common word
 _PICKS_PER_MENTION = 1.5  # so that two mentions in the document do what three picks do
@@ -64,7 +64,8 @@ class CacheModel:
             for uses, detail, text in source.find(f"{TERM} {initials}", start)[:_TERMS_PER_READING]:
                 total = source.total(TERM)
                 surplus = uses - _DISCOUNT * min(uses, 1) - _EXPECTED * total * static_prob(text)
-                prob = _TERMS.share * max(surplus, 0) / (min(total, _MAX_TOTAL) + _TERMS.prior)
+                share, prior = _TERMS if len(text) > 1 else _CHARACTERS
+                prob = share * max(surplus, 0) / (min(total, _MAX_TOTAL) + prior)
                 is_mention = opening and source is self._document and len(text) > 1
                 picks = uses * _PICKS_PER_MENTION if is_mention else 0
                 terms.append(CachedTerm(text, detail, min(prob, _MAX_PROB), picks))

@@ -10,7 +10,6 @@ from pages import page
 from predictor import Predictor
 from predictor.evaluation.clauses import read_clauses
 from predictor.pinyin.path import Span
-from predictor.pinyin.scoring import Proposal
 
 # Model-written, and used neither in training nor in fitting.
 CLAUSES = read_clauses(Path(__file__).with_name("clauses.tsv"))
@@ -49,7 +48,7 @@ def every_sentence(engine, decoder, syllables):
                 for _, cost, word_id, entry in scorer.lexicon.everything(match):
                     logprob, seen = state.logprob(word_id), state.matched(word_id) > 1
                     estimate = path.score + logprob - cost
-                    proposals.append(Proposal(estimate, logprob, seen, path, span, word_id, entry))
+                    proposals.append((estimate, logprob, seen, path, span, word_id, entry))
             paths = scorer.rescore(proposals, decoder.recent)
         yield from paths
 

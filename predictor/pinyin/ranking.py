@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from operator import attrgetter, sub
 from typing import NamedTuple
 
 from .decoder import Column, Decoder
 from .features import Features
 from .path import Path, Rival, Word, steps_of
-from .reranking import Reranker, Verdict, Version
+from .reranking import Contender, Reranker, Verdict
 from .spellings import Kind
 
 _RERANKED = 16  # sentences
+_ENDING_MARGIN = 0.7  # log10; a better ending hardly ever makes up for more
 _RIVALS = 27  # of a word that is being mended: three pages
 
 
@@ -83,10 +84,13 @@ class Ranker:
         return (each for each, _ in chain(reordered, found))
 
     def decoded(self, column: Column, rivals: int) -> list[Hypothesis]:
-        top, final_score = column.beam[0].score, self._decoder.scorer.final_score
-        found: dict[str, tuple[float, Path, Rival | None]] = {}
-        for path in column.beam:
-            own = 10 ** (final_score(path) - top)
+        beam, final_score = column.beam, self._decoder.scorer.final_score
+        top, found = beam[0].score, dict[str, tuple[float, Path, Rival | None]]()
+        # For a page, only sentences that could come first are asked how well they end.
+        close = [path for path in beam if rivals > 1 or path.score > top - _ENDING_MARGIN]
+        endings = [final_score(path) - path.score for path in close] if close[1:] else [0.0]
+        for path, ending in zip(beam, chain(endings, repeat(endings[0])), strict=False):
+            own = 10 ** (path.score + ending - top)
             found[path.text] = (own, path, None)
             for rival in path.rivals[:rivals]:
                 text = rival.path.text + path.text[rival.length :]
@@ -126,8 +130,10 @@ class Ranker:
             if not (column and _is_spelled_out((found := self.decoded(column, _RERANKED))[0].path)):
                 return None
         best = _log(found[0].prob)
-        versions = {h.text: Version(_log(h.prob) - best, _own_places(h)) for h in found[:_RERANKED]}
-        return self.reranker.judge(self.context, versions)
+        contenders = {
+            h.text: Contender(_log(h.prob) - best, _own_places(h)) for h in found[:_RERANKED]
+        }
+        return self.reranker.judge(self.context, contenders)
 
 
 def _is_spelled_out(path: Path) -> bool:
