@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -12,13 +12,15 @@ from .ngram.catalog import ModelSet, locate
 from .ngram.ensemble import Ensemble, Extra
 from .ngram.vocabulary import UNK_ID
 from .pinyin.composition import Composition
-from .pinyin.context import as_trained, first_characters, unopened
+from .pinyin.context import as_modelled, unopened
 from .pinyin.engine import Engine
 from .pinyin.models import PinyinModels
+from .pinyin.predicting import SURE_REST, next_characters, with_rest_of_word
 from .pinyin.script import Script, simplified
 from .settings import Settings
 from .suggestion import Suggestion
 from .text.commit import Commit
+from .text.filters import offensive
 from .text.hanzi import is_hanzi
 from .user.counting import FactCounter
 from .user.document import Document
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
     from .user.transfer.importing import ImportReport
 
 _LOOK_BACK = 1_024  # characters before the cursor that any query reads
+_WORD = 4  # characters; few Chinese words are longer
 
 
 class Predictor:
@@ -73,6 +76,23 @@ class Predictor:
         return (
             self._shown(text, self._suggester(text, document, tokens=True).next(k)) if k > 0 else []
         )
+
+    def next_words(
+        self, text: str, k: int = 5, document: Document | None = None
+    ) -> list[Suggestion]:
+        """As `next`, but a hanzi that nearly always goes on one way brings the rest of its word."""
+        if not self._models.has_lexicon or k <= 0:
+            return self.next(text, k, document)
+        plain, tail = self._suggester(text, document), self._script.modelled(text[-_WORD:])
+        found = []
+        for first in self._suggester(text, document, tokens=True).next(k):
+            sure = plain.sure_texts(first.text, SURE_REST)
+            word = with_rest_of_word(self.engine.scorer, tail, first.text, sure)
+            is_fit = not any(
+                words.within(tail + word) for words in (self.profile.blocked, offensive())
+            )
+            found.append(Suggestion(word if is_fit else first.text, 0, first.prob))
+        return self._shown(text, found)
 
     def complete(self, text: str, k: int = 5, document: Document | None = None) -> list[Suggestion]:
         """Whole words: the one begun, or the next after a space."""
@@ -217,13 +237,13 @@ class Predictor:
 
     def _suggester(self, text: str, document: Document | None, tokens: bool = False) -> Suggester:
         tail, models = self._script.modelled(text[-_LOOK_BACK:]), self._models
-        hints, unfit = None, set()
+        rescore, unfit = None, set()
         if models.has_lexicon:
-            tail = as_trained(tail)
+            tail = as_modelled(tail)
             unfit = unopened(tail)
-            hints = first_characters(self.pinyin.lexicon, tail) if tokens else None
+            rescore = partial(next_characters, self.engine.scorer, tail) if tokens else None
         weighted = models.for_tokens if tokens else models.for_words
-        blend = Blend(weighted, self.profile.cache(document), hints)
+        blend = Blend(weighted, self.profile.cache(document), rescore)
         return Suggester(blend, tail, self.profile.blocked, unfit)
 
     def _shown(self, text: str, suggestions: list[Suggestion]) -> list[Suggestion]:

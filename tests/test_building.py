@@ -27,7 +27,7 @@ min_count = 1
 size = "1M"
 vocabulary = 1000
 edited = ["chat"]
-mail_cues = "report"
+selected = { mail = { like = "prose", share = 0.5 } }
 weights = { everything = 2, mail = 1, lists = 1 }
 """  # noqa: E501
 

@@ -47,12 +47,15 @@ def build(steps: Steps, recipe: Section, about: dict[str, Any], output: Path) ->
     texts = steps.rewritten(
         "word", forms, lambda line: " ".join(map(clean, units.normalise(line, "word").split()))
     )
-    mail = {"mail": steps.selected("mail", texts.values(), settings["mail_cues"].split())}
+    selected = {
+        name: steps.selected(name, texts, **how)
+        for name, how in settings.get("selected", {}).items()
+    }
     vocabulary = {form for known in forms.values() for form in known}
     frequencies = {known[0]: listed.get(known[0].lower(), 1e-8) for known in forms.values()}
     parts: dict[str, Path | Table] = {
         **steps.trained(texts, "word", vocabulary, settings),
-        **steps.trained(mail, "word", vocabulary, settings | {"weights": ["mail"]}),
+        **steps.trained(selected, "word", vocabulary, settings | {"weights": [*selected]}),
         "lists": unigram_table(frequencies, "word"),
     }
     table = mixed(parts, settings)

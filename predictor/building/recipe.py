@@ -3,8 +3,11 @@
 import csv
 import hashlib
 import json
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+import math
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, compress, islice
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +30,7 @@ from ..training.unpacking import as_model, unpack
 Section = Mapping[str, Any]
 EVERYTHING = "everything"  # as a weight's name: all the groups, trained as one text
 UNKNOWN = "\ufffd"  # in no vocabulary, so it is trained as the unknown token
-_CUE_SHARE = 0.06  # one word in a sentence of average length
+_PRIOR_USES, _PRIOR_LENGTH = 1.0, 8  # so that neither a rare word nor a short line counts for much
 
 
 @dataclass(frozen=True)
@@ -44,16 +47,19 @@ class Steps:
     def files(self, group: str) -> list[Path]:
         files = []
         for name in self.groups[group]:
-            if not (found := sorted(self.texts.glob(f"{name}.txt*"))):
+            folder = self.home if is_written(name) else self.texts
+            if not (found := sorted(folder.glob(f"{name}.txt*"))):
                 raise PredictorError(
-                    f"the recipe names {name}, but {self.texts} has no {name}.txt; "
+                    f"the recipe names {name}, but {folder} has no {name}.txt; "
                     "add the file, or take it out of the recipe"
                 )
             files += found
         return files
 
     def lines(self, group: str) -> Iterable[str]:
-        return (line for file in self.files(group) for line in read_lines(file))
+        for file in self.files(group):
+            has_heading = not file.is_relative_to(self.texts)  # which says that it is model-written
+            yield from islice(read_lines(file), has_heading, None)
 
     def step(self, name: str, inputs: object, make: Callable[[Path], object]) -> Path:
         """The file that `make` writes, reused for as long as its inputs stay the same."""
@@ -82,9 +88,12 @@ class Steps:
         self, texts: Mapping[str, Path], unit: str, vocabulary: Collection[str], settings: Section
     ) -> dict[str, Path]:
         """A model for each of the settings' weights that names a group."""
-        options = {"order": settings["order"], "min_count": settings["min_count"], "unit": unit}
 
         def step(name: str) -> Path:
+            # The cut-offs keep other people's sentences out of a model. Our own may stay.
+            is_own = all(map(is_written, self.groups.get(name, [""])))
+            min_count = 1 if is_own else settings["min_count"]
+            options = {"order": settings["order"], "min_count": min_count, "unit": unit}
             pooled = [group for group in texts if group not in settings.get("apart", ())]
             files = [texts[group] for group in (pooled if name == EVERYTHING else [name])]
             return self.step(
@@ -97,24 +106,44 @@ class Steps:
 
         return {name: step(name) for name in _part_names(settings) if name in (*texts, EVERYTHING)}
 
-    def selected(self, name: str, texts: Collection[Path], cues: Collection[str]) -> Path:
-        """The lines of rewritten texts in which enough of the words are cue words."""
-        wanted = frozenset(cues)
+    def selected(self, name: str, texts: Mapping[str, Path], like: str, share: float) -> Path:
+        """That share of the other groups' lines which is most like one group, by the difference
+        of their unigram cross-entropies (Moore and Lewis 2010).
+        """
 
-        def is_cued(line: str) -> bool:
-            words = line.lower().split()
-            return len(wanted.intersection(words)) >= _CUE_SHARE * len(words)
+        def lines(groups: Iterable[str]) -> Iterator[str]:
+            return (line for group in groups for line in read_lines(texts[group], "utf-8"))
 
         def make(path: Path) -> None:
+            others = [group for group in texts if group != like]
+            own, general = (
+                Counter(chain.from_iterable(map(str.split, lines(g)))) for g in ([like], others)
+            )
+            scale = own.total() / general.total()
+            gains = {
+                word: math.log((own[word] + _PRIOR_USES) / (uses * scale + _PRIOR_USES))
+                for word, uses in general.items()
+            }
+            scores = np.array(
+                [
+                    sum(map(gains.__getitem__, words)) / (len(words) + _PRIOR_LENGTH)
+                    for words in map(str.split, lines(others))
+                ]
+            )
+            chosen = compress(lines(others), scores > np.quantile(scores, 1 - share))
             with replacing(path, PRIVATE) as file:
-                for text in texts:
-                    lines = filter(is_cued, read_lines(text, "utf-8"))
-                    file.writelines(f"{line}\n".encode() for line in lines)
+                file.writelines(f"{line}\n".encode() for line in chosen)
 
-        return self.step(f"text-{name}", [[*texts], sorted(wanted)], make)
+        return self.step(f"text-{name}", [texts, like, share], make)
 
 
-def credits(folder: Path, used: Collection[str]) -> list[str]:
+def is_written(name: str) -> bool:
+    """Whether a group's file lies beside the recipe, and not in the corpus."""
+    return name.startswith("written/")
+
+
+def credits(folder: Path, names: Collection[str]) -> list[str]:
+    used = [name for name in names if not is_written(name)]
     listing = folder / "SOURCES.tsv"
     rows = csv.DictReader(
         read_lines(listing) if used else [], delimiter="\t", quoting=csv.QUOTE_NONE

@@ -12,7 +12,7 @@ from ..ngram.model import perplexity
 from ..pinyin.script import Script
 from ..predictor import Predictor
 from ..text import units
-from ..text.hanzi import is_hanzi
+from ..text.hanzi import HANZI_RUN
 from .clauses import Clause, parse_row, readable_clauses
 from .repairs import repair
 
@@ -66,7 +66,7 @@ class _Typist:
         self._predictor = predictor
         self._ranks = [0] * (LIST_LENGTH + 1)  # the last counts misses
         self._plain_keys = self._pressed_keys = 0
-        self._chances = self._ghosts = self._right_ghosts = self._ghost_keys = self._characters = 0
+        self._chances = self._ghosts = self._right_ghosts = self._ghost_keys = self._text_keys = 0
         self._clauses = self._first = self._in_five = 0
         self._query_times: list[int] = []
         self._key_times: list[int] = []
@@ -113,7 +113,7 @@ class _Typist:
             **_percentiles("", self._query_times),
             "ghost_shown": _percent(self._ghosts, self._chances),
             "ghost_right": _percent(self._right_ghosts, self._ghosts),
-            "ghost_saved": _percent(self._ghost_keys, self._characters),
+            "ghost_saved": _percent(self._ghost_keys, self._text_keys),
         }
         if self._clauses:
             figures |= {
@@ -151,14 +151,13 @@ class _Typist:
         page = self._timed(self._predictor.next, before)
         token = units.normalise(character, self._predictor.model.unit)[0]
         self._ranks[rank := _rank([suggestion.text for suggestion in page], token)] += 1
-        readable = self._predictor.types_pinyin and is_hanzi(character)
-        cost = len("".join(self._predictor.read(character))) or 1 if readable else 1
+        cost = self._keys(character)
         self._plain_keys += cost
         self._pressed_keys += 1 if rank < _CHARACTER_SLOTS else cost
 
     def _watch_ghosts(self, text: str, at: int) -> None:
         """Type each character, unless the ghost text is exactly right: one key takes that."""
-        self._characters += len(text) - at
+        self._text_keys += self._keys(text[at:])
         spaced = self._predictor.model.spaced
         while at < len(text):
             ghost = self._predictor.ghost(text[max(0, at - _CONTEXT) : at])
@@ -169,8 +168,14 @@ class _Typist:
             self._chances += 1
             self._ghosts += bool(added)
             self._right_ghosts += right
-            self._ghost_keys += right * (len(added) - 1)
+            self._ghost_keys += self._keys(added) - 1 if right else 0
             at = end if right else at + 1
+
+    def _keys(self, text: str) -> int:
+        """A hanzi takes the letters of its pinyin."""
+        runs = HANZI_RUN.findall(text) if self._predictor.types_pinyin else []
+        spelled = [len("".join(self._predictor.read(run))) or len(run) for run in runs]
+        return len(text) + sum(spelled) - sum(map(len, runs))
 
     def _timed(self, query: Callable[[str, int], T], text: str) -> T:
         start = perf_counter_ns()

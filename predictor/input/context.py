@@ -101,6 +101,15 @@ class InputContext:
         return self._session.field.before
 
     @property
+    def is_full_width(self) -> bool:
+        """Whether Chinese mode types ，。 and not their ASCII forms."""
+        return self._session.is_full_width
+
+    @is_full_width.setter
+    def is_full_width(self, value: bool) -> None:
+        self._session.is_full_width = value
+
+    @property
     def keys_saved(self) -> int:
         """Keys that predictions and ghost text spared the user. A hanzi counts as three."""
         return max(0, self._session.keys_saved)

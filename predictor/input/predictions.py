@@ -12,7 +12,7 @@ _FIRST_WORD = re.compile(rf"\s*(?:[{HANZI}]|[\w'’]+|.)")
 
 
 def predict(predictor: Predictor, text: str, k: int, document: Document | None) -> list[Suggestion]:
-    query = predictor.next if predictor.model.unit == "char" else predictor.complete
+    query = predictor.next_words if predictor.model.unit == "char" else predictor.complete
     return as_shares(query(text, k, document))
 
 

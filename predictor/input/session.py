@@ -8,7 +8,7 @@ from ..pinyin.extras import NUMBER
 from ..predictor import Predictor
 from ..suggestion import Suggestion
 from ..text.commit import Commit
-from ..text.hanzi import is_hanzi
+from ..text.hanzi import is_hanzi, keys_to_type
 from ..user.facts import MAX_ENTRY
 from . import punctuation
 from .addresses import joins_address, joins_pinyin
@@ -23,7 +23,6 @@ from .predictions import first_word, ghost_at, predict
 
 _LETTERS = frozenset(ascii_letters)
 _WORDS = 5  # on offer at once; reading more would take longer than typing the word
-_KEYS_PER_HANZI = 3  # about the length of a pinyin syllable
 _WORD_LENGTHS = range(2, 5)  # of a candidate whose first or last character can be taken
 _LINE = 200  # characters in which a line's start is looked for
 _WHITE_SPACE = {"enter": "\n", "c-j": "\n", "tab": "\t"}
@@ -42,7 +41,7 @@ class Session:
         self._letters = Letters(languages, self.field, self.run)
         self.keys_saved = 0
         self.notice: str | None = None
-        self._is_full_width = languages.settings.punctuation == "full"
+        self.is_full_width = languages.settings.punctuation == "full"
         self.set_mode(mode)
 
     def refresh(self, edited: bool = True) -> None:
@@ -248,9 +247,7 @@ class Session:
                 self.run.add_conversion(chosen.text + " " * is_spaced, mark)
             self._accept(chosen, predictor)
             if is_spaced:
-                self.field.type(" ", predictor)
-                self.keys_saved += 1
-                self.supplied = " "
+                self._supply_space(predictor)
 
     def take_with_space(self) -> None:
         """Outside a Chinese sentence, the Space that ends an address also parts two words."""
@@ -274,9 +271,12 @@ class Session:
         ghost = self.ghost
         assert ghost
         begun, added = ghost.text[: ghost.replaces], ghost.text[ghost.replaces :]
-        added = added if whole else first_word(added)
+        is_spaced = whole and added.endswith(" ") and self.predictor.model.spaced
+        added = (added[:-1] if is_spaced else added) if whole else first_word(added)
         self._drop_spare_space(added[0])
         self._accept(Suggestion(begun + added, len(begun), ghost.prob), self.predictor)
+        if is_spaced:
+            self._supply_space(self.predictor)
 
     def forget(self) -> None:
         """Unlearn the highlighted suggestion, and take it off this menu.
@@ -297,8 +297,8 @@ class Session:
         self.set_mode(self._pinyin_mode if self.mode is Mode.ENGLISH else Mode.ENGLISH)
 
     def switch_width(self) -> None:
-        self._is_full_width = not self._is_full_width
-        self.notice = "Punctuation: ，。" if self._is_full_width else "Punctuation: ,."
+        self.is_full_width = not self.is_full_width
+        self.notice = "Punctuation: ，。" if self.is_full_width else "Punctuation: ,."
 
     def set_mode(self, mode: Mode) -> None:
         self.keep_letters()
@@ -334,7 +334,7 @@ class Session:
         is_chinese = self.mode is Mode.CHINESE or (
             self.mode is Mode.AUTO and punctuation.is_chinese(key, field.before)
         )
-        is_wide = is_chinese and self._is_full_width
+        is_wide = is_chinese and self.is_full_width
         text = punctuation.full_width(key, field.before) if is_wide else key
         if self.supplied == " ":
             self._drop_spare_space(key)
@@ -366,9 +366,13 @@ class Session:
         self.keep_letters()
         self.field.erase(chosen.replaces)
         self.field.commit(Commit(chosen.text, picked=True), predictor)
-        keys = sum([_KEYS_PER_HANZI if is_hanzi(character) else 1 for character in chosen.text])
-        self.keys_saved += max(0, keys - chosen.replaces - 1)
+        self.keys_saved += max(0, keys_to_type(chosen.text) - chosen.replaces - 1)
         self.refresh()
+
+    def _supply_space(self, predictor: Predictor) -> None:
+        self.field.type(" ", predictor)
+        self.keys_saved += 1
+        self.supplied = " "
 
     def _drop_spare_space(self, following: str) -> None:
         """A comma or the like takes the place of the space that came with an accepted word."""

@@ -40,4 +40,20 @@ class ListedDistribution(NamedTuple):
         return self.probs.get(token, 0.0)
 
 
-Distribution = BackoffDistribution | ListedDistribution
+class RescoredDistribution(NamedTuple):
+    """A model's distribution, with new probabilities for some tokens."""
+
+    rescored: ListedDistribution
+    plain: BackoffDistribution
+    mass: float = 1.0
+
+    def best(self, k: int, accept: Accept) -> Ranked:
+        probs = self.rescored.probs
+        others = self.plain.best(k, lambda token: token not in probs and accept(token))
+        return sorted(self.rescored.best(k, accept) + others, reverse=True)[:k]
+
+    def prob(self, token: str) -> float:
+        return self.rescored.prob(token) or self.plain.prob(token)
+
+
+Distribution = BackoffDistribution | ListedDistribution | RescoredDistribution

@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from enum import Enum
 from functools import lru_cache
+from itertools import islice
 
 import marisa_trie
 
@@ -70,6 +71,11 @@ class Vocabulary:
     def begun(self, prefixes: Iterable[str]) -> list[str]:
         """Those of the prefixes with which some token starts, letter for letter."""
         return [prefix for prefix in prefixes if next(self._trie.iterkeys(prefix), None)]
+
+    def extending(self, prefix: str, limit: int) -> list[tuple[str, int]]:
+        """Up to so many longer tokens that start with the prefix, with their ids."""
+        found = islice(self._trie.iteritems(prefix), limit)
+        return [(token, self._ids[index]) for token, index in found if token != prefix]
 
     def spelled(self, keys: str) -> range:
         """The ids of the words with exactly this `spelling`."""

@@ -62,9 +62,8 @@ class Presenter:
             if step.span.sounds and not reading:
                 reading = self._lexicon.reading(step.word_id, step.entry)
             reading += ("",) * (len(text) - len(reading))
-            letters = zip(cuts, text if len(cuts) == len(text) else [text], strict=False)
             shown = self._shown_word(step, path.text)
-            words.append(Word(cuts[0], stop, shown, text, reading, tuple(letters)))
+            words.append(Word(cuts[0], stop, shown, text, reading, step.letters()))
         return words
 
     def first_words(self, root: Path, column: Column, end: int) -> Iterator[Candidate]:

@@ -1,22 +1,20 @@
-"""The text before the cursor, as the word model sees it, and what that model expects next."""
+"""The text before the cursor, as the shipped models see it."""
 
 import re
 from operator import add
 
 from ..ngram.model import Model
-from ..ngram.vocabulary import FIRST_TEXT_ID, UNK_ID, code
+from ..ngram.vocabulary import UNK_ID, code
 from ..text.hanzi import FULL_WIDTH, HANZI
 from .lexicon import Lexicon
 
 _CHARACTERS = 8
 RECENT = 30  # characters
-_COMMON_COST = 2.0  # a character as common as this is no likelier for having been written
+COMMON_COST = 2.0  # a character as common as this is no likelier for having been written
 _LATIN_WORD = re.compile("[A-Za-z]+")
 _PIECE = re.compile(f"(?s)([{HANZI}]+)|([A-Za-z]+|.)")
 _PAIRS = (("“", "”"), ("《", "》"), ("（", "）"))
-_TWO_WORDS = 4  # characters
-_NEXT_WORDS = 6  # 32 predict no better
-_NEXT_WORD_ODDS = 1.5  # against the character model; anything from 1 to 4 does as well
+_LEADING_DIGITS = re.compile(r"[0-9.]+(?=[0-9])")
 
 
 def as_trained(context: str) -> str:
@@ -36,10 +34,16 @@ def collapsed(text: str) -> str:
     return _LATIN_WORD.sub("a", text)
 
 
+def as_modelled(context: str) -> str:
+    """All that the character model's text had done to it: a number was only its last digit, too."""
+    text = as_trained(context)
+    return text[: -2 * RECENT] + _LEADING_DIGITS.sub("", collapsed(text[-2 * RECENT :]))
+
+
 def recent_text(context: str, characters: Model) -> dict[str, float]:
     """The characters just before the cursor, each weighing more if it is rare; and their pairs."""
     text, costs, number = context[-RECENT:], characters.unigrams.costs, characters.vocabulary.id
-    recent = {character: costs[number(character)] - _COMMON_COST for character in text}
+    recent = {character: costs[number(character)] - COMMON_COST for character in text}
     return recent | dict.fromkeys(map(add, text, text[1:]), 1.0)
 
 
@@ -57,18 +61,6 @@ def word_ids(lexicon: Lexicon, text: str) -> list[int]:
 
 def word_key(words: Model, ids: list[int]) -> str:
     return "".join(map(code, ids[: -words.order : -1]))
-
-
-def first_characters(lexicon: Lexicon, context: str) -> dict[str, float]:
-    """What the likeliest next words begin with, as odds to add to the character model's."""
-    words = lexicon.words
-    state = words.state(word_key(words, word_ids(lexicon, last_line(context)[-_TWO_WORDS:])))
-    readable = range(FIRST_TEXT_ID, FIRST_TEXT_ID + len(lexicon.reading_costs))
-    odds: dict[str, float] = {}
-    for cost, word_id in state.best(_NEXT_WORDS, readable):
-        first = words.vocabulary.text(word_id)[0]
-        odds[first] = odds.get(first, 0.0) + _NEXT_WORD_ODDS * 10**-cost
-    return odds
 
 
 def unopened(context: str) -> set[str]:

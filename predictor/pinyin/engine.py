@@ -35,7 +35,7 @@ class Engine:
     ) -> None:
         lexicon, self._script, scheme = models.lexicon, models.script, settings.scheme()
         characters, extras = models.characters()
-        self._scorer = scorer = Scorer(lexicon, characters, weights.decoding)
+        self.scorer = scorer = Scorer(lexicon, characters, weights.decoding)
         scorer.keeps_features = masked is not None
         self.speller = Speller(lexicon.syllables, lexicon.rare_syllables, settings.fuzzy, scheme)
         self._extras = Extras(settings)
@@ -52,7 +52,7 @@ class Engine:
         reranks: bool = False,
         wide: bool = False,
     ) -> Page:
-        context, scorer = self._script.modelled(context[-_REACH:]), self._scorer
+        context, scorer = self._script.modelled(context[-_REACH:]), self.scorer
         latin = LatinSource(scorer, cache, context)
         finders: list[FindWords] = [latin.find]
         sources: list[CandidateSource] = [latin.extend, self._names.extend]

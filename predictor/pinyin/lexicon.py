@@ -142,9 +142,10 @@ class Lexicon:
         self._groups = lru_cache(_CACHED)(self._look_up_groups)
         self.look_up = lru_cache(_CACHED // 2)(self._look_up)
         self._match = lru_cache(_CACHED)(self._look_up_match)
+        self.reading = lru_cache(_CACHED // 16)(self._reading)
         self.segment = lru_cache(_CACHED // 16)(self._segment)
 
-    def reading(self, word_id: int, entry: int = -1) -> Reading:
+    def _reading(self, word_id: int, entry: int = -1) -> Reading:
         """A word's first reading, or the second that `entry` names; empty if it has none."""
         if entry >= 0:
             numbers = self._others.reading(entry)

@@ -79,6 +79,11 @@ class Path:
         assert self.previous
         return self.text[len(self.previous.text) :]
 
+    def letters(self) -> tuple[tuple[int, str], ...]:
+        """Each character of the last word, after where its keys start."""
+        text, cuts = self.last_word, self.span.cuts
+        return tuple(zip(cuts, text if len(cuts) == len(text) else [text], strict=False))
+
     def steps(self) -> list["Path"]:
         """The path after each of its words."""
         steps, path = [], self

@@ -114,8 +114,12 @@ class Scorer:
         state, first = self.words.state(path.word_key), term.first_word
         gain: float = state.logprob(first) + self.words.unigrams.costs[first]
         if abs(gain - state.floor) < 1e-6:
-            return gain + self._affinity(path.word_id, self._word(first)[-1])
+            return gain + self.affinity(path.word_id, first)
         return gain
+
+    def affinity(self, first: int, second: int) -> float:
+        """How much likelier the second word's classes are after the first's, in log10."""
+        return self._affinity(first, self._word(second)[-1])
 
     def character_gain(self, path: Path, text: str) -> float:
         """How much likelier the character model finds a text here than its characters alone."""

@@ -11,7 +11,7 @@ from itertools import groupby
 from .candidates import Candidate
 from .decoder import Column
 from .page import Page
-from .path import Word
+from .path import Word, steps_of
 
 DOUBTFUL = 0.25  # the least doubt that is marked; about half of such words are wrong
 _MARKING_SENTENCES = 3  # marks are drawn at every key, so they weigh only the likeliest
@@ -38,7 +38,7 @@ class Sentence:
         return range(start, start + len(self.words[index].text))
 
     def doubtful(self) -> list[range]:
-        doubts = self._doubts_among(self._likely(_MARKING_SENTENCES))
+        doubts = self._doubts(self._sentences[1:][:_MARKING_SENTENCES])
         return [self.place(at) for at, doubt in enumerate(doubts) if doubt >= DOUBTFUL]
 
     def by_doubt(self) -> list[int]:
@@ -63,21 +63,15 @@ class Sentence:
         others = [(s, prob) for s, prob in self._stretches.items() if _overlap(s, word)]
         others = [(stretch, prob) for stretch, prob in others if prob >= _LEAST_RIVAL]
         return [
-            (word, 1 - self._doubts_among(self._likely())[index]),
+            (word, 1 - self._doubts(self._sentences[1:])[index]),
             *sorted(others, key=lambda other: -other[1]),
-        ]
-
-    def _likely(self, count: int | None = None) -> list[tuple[float, list[Word]]]:
-        """The first so many sentences after the best, with their probabilities."""
-        return [
-            (each.suggestion.prob, self._words_of(each)) for each in self._sentences[1:][:count]
         ]
 
     def _words_of(self, sentence: Candidate) -> list[Word]:
         return self._page.presenter.words(sentence.path, sentence.rival, self._keys)
 
-    def _doubts_among(self, sentences: list[tuple[float, list[Word]]]) -> list[float]:
-        others = [(prob, _letters(words)) for prob, words in sentences]
+    def _doubts(self, sentences: list[Candidate]) -> list[float]:
+        others = [(each.suggestion.prob, _letters(each)) for each in sentences]
         return [
             sum([prob for prob, letters in others if not letters.issuperset(word.letters)])
             for word in self.words
@@ -91,15 +85,15 @@ class Sentence:
     def _stretches(self) -> dict[Word, float]:
         """Each run of words by which another sentence differs, and its probability."""
         found: defaultdict[Word, float] = defaultdict(float)
-        letters = _letters(self.words)
-        for prob, words in self._likely():
-            for stretch in _differing(words, letters):
-                found[stretch] += prob
+        letters = {letter for word in self.words for letter in word.letters}
+        for other in self._sentences[1:]:
+            for stretch in _differing(self._words_of(other), letters):
+                found[stretch] += other.suggestion.prob
         return found
 
 
-def _letters(words: list[Word]) -> set[tuple[int, str]]:
-    return {letter for word in words for letter in word.letters}
+def _letters(sentence: Candidate) -> set[tuple[int, str]]:
+    return {letter for step in steps_of(sentence.path, sentence.rival) for letter in step.letters()}
 
 
 def _differing(words: list[Word], letters: set[tuple[int, str]]) -> Iterator[Word]:

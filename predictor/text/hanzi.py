@@ -15,3 +15,8 @@ find_unspaced = re.compile(f"[{UNSPACED}]").search
 
 def is_hanzi(text: str) -> bool:
     return HANZI_RUN.fullmatch(text) is not None
+
+
+def keys_to_type(text: str) -> int:
+    """Roughly: a pinyin syllable has about three letters."""
+    return len(text) + 2 * sum(map(len, HANZI_RUN.findall(text)))

@@ -1,12 +1,12 @@
 """The one rule for ranking words: linear interpolation of the static models and the cache."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from operator import attrgetter
 from typing import NamedTuple, Protocol
 
-from ..ngram.distribution import Accept, Distribution, ListedDistribution, Ranked
+from ..ngram.distribution import Accept, BackoffDistribution, Distribution, Ranked
 from ..ngram.model import Model
-from ..ngram.vocabulary import EOS_ID, Token
+from ..ngram.vocabulary import EOS_ID, UNK_ID, Token
 
 _MAX_DEPTH = 256  # tokens read from each part, beyond which the ranking is taken as it is
 
@@ -24,7 +24,7 @@ class Blend(NamedTuple):
 
     models: Sequence[tuple[Model, float]]
     cache: WordCache | None = None
-    hints: Mapping[str, float] | None = None  # added to the next token's probabilities
+    rescore: Callable[[BackoffDistribution], Distribution] | None = None  # of the main model's
 
     @property
     def main(self) -> Model:
@@ -37,20 +37,22 @@ class Blend(NamedTuple):
 
     def best(self, context: list[Token], keys: str, k: int, accept: Accept) -> Ranked:
         """The likeliest tokens whose spelling starts with `keys`."""
-        parts: list[tuple[Distribution, float]]
-        parts = [(model.following(context, keys), weight) for model, weight in self.models]
+        static = [(model.following(context, keys), weight) for model, weight in self.models]
+        parts: list[tuple[Distribution, float]] = [*static]
+        if self.rescore:
+            parts[0] = self.rescore(static[0][0]), static[0][1]
         if self.cache:
             parts.append((self.cache.following(context, keys), 1.0))
-        if self.hints:
-            parts.append((ListedDistribution(self.hints, sum(self.hints.values())), 1.0))
         return parts[0][0].best(k, accept) if len(parts) == 1 else _mixed(parts, k, accept)
 
-    def ending(self, context: list[Token]) -> float:
-        """The probability that the line ends here."""
-        return sum(
-            weight * 10 ** model.state(model.key(context)).logprob(EOS_ID)
-            for model, weight in self.models
-        )
+    def ending(self, context: list[Token], marks: str = "") -> float:
+        """The probability that the line ends here, or that one of the marks follows."""
+        total = 0.0
+        for model, weight in self.models:
+            logprob = model.state(model.key(context)).logprob
+            ids = {EOS_ID, *map(model.vocabulary.id, marks)} - {UNK_ID}
+            total += weight * sum([10 ** logprob(token_id) for token_id in ids])
+        return total
 
 
 def _mixed(parts: list[tuple[Distribution, float]], k: int, accept: Accept) -> Ranked:

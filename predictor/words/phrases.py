@@ -1,67 +1,77 @@
 """Continuations of several tokens: the best few as phrases, and a sure one as ghost text."""
 
 import heapq
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from ..ngram.distribution import Accept, Ranked
 from ..ngram.vocabulary import EOS_ID
 from ..suggestion import Suggestion
 from ..text import units
+from ..text.hanzi import keys_to_type
 from .blend import Blend
 from .completion import exact_completions
 from .cursor import CLOSING_MARKS, Cursor
 
-GHOST_CONFIDENCE = 0.6  # keeps over 60% of ghosts exactly right on held-out text
+# A ghost is worth the keys that it is expected to save, less this many for the chance that it is
+# wrong. Both were tuned so that two ghosts in three are exactly right on held-out text.
+_WRONG_GHOST_KEYS, _RIGHT_GHOST_KEYS = 4.0, 2.0
+_LEAST_GHOST = 0.2
 _GHOST_RIVALS = 6  # words that fit the letters; the rest are guessed from the last of these
 _UNKNOWN_WORD_PROB = 1e-4  # that the letters typed begin a word which no model has
 _MAX_TOKENS = 10
 _LETTERS_PER_WORD = 6
-_SURE_STEP = 0.2  # a phrase of prose goes on while some next token is this likely
-_LONGER_WORTH = 3  # such a step saves more keys, so it counts this many times against stopping
-_LEAST_STOPPING = 1e-3
+_LEAST_STEP = 0.03  # a phrase goes on only with tokens that are so likely
+_BRANCHES = 3
+_ENDINGS = ".,?!，。？！ "
+_GOOD_ENDING = (
+    0.1  # the chance of such a mark, at which a phrase counts in full: "of the" has 0.001
+)
+_LONE_WORD = 0.3  # what a phrase of one token counts, unless a mark is likelier than that to follow
 _SHORT_LINE = 8  # tokens; a model of lines this short on average is a list of queries or titles
 _EXPANSIONS_PER_PHRASE = 8
+_UNSPACED_MARKS = ".,?!:-)"
 _GLUE = frozenset("-/")
 
 
+Tokens = tuple[str, ...]
+
+
 class Phrase(NamedTuple):
-    cost: float  # the probability, negated so that a heap gives the best first
-    tokens: tuple[str, ...]
-    finished: bool = False
+    tokens: Tokens
+    prob: float
+    ending: float  # the probability that it ends here
 
 
 @dataclass(frozen=True)
 class Continuer:
     blend: Blend
     cursor: Cursor
-    accept_after: Callable[[tuple[str, ...]], Accept]
+    accept_after: Callable[[Tokens], Accept]
 
     def phrases(self, k: int) -> list[tuple[float, str]]:
-        """Best-first search. Queries run to their end; prose stops where it turns unsure."""
+        """Each in turn is the one that is expected to save the most keys beyond those before it."""
         main = self.blend.main
         lines = main.unigrams.count(EOS_ID) if main.counted_order else 0
-        short = _SHORT_LINE * (1 if main.spaced else _LETTERS_PER_WORD // 2)
-        whole_lines = main.total_tokens < short * lines
-        heap = [Phrase(-prob, (token,)) for prob, token in self._first(k + 1)]
-        found: dict[str, float] = {}
-        stretch = _LETTERS_PER_WORD if whole_lines and not main.spaced else 1
-        for _ in range(k * _EXPANSIONS_PER_PHRASE * stretch):
-            while heap and heap[0].finished and len(found) < k:
-                phrase = heapq.heappop(heap)
-                found.setdefault(self._written(phrase.tokens), -phrase.cost)
-            if not heap or len(found) == k:
-                break
-            best = heapq.heappop(heap)
-            for phrase in self._extensions(best, k, whole_lines, _MAX_TOKENS * stretch):
-                heapq.heappush(heap, phrase)
-        # If the search ran out of steps, fill up from the heap, finished phrases first.
-        heap.sort(key=lambda phrase: (not phrase.finished, len(phrase.tokens) < 2, phrase))
-        for phrase in heap[: k - len(found)]:
-            found.setdefault(self._written(phrase.tokens), -phrase.cost)
-        return sorted(((prob, text) for text, prob in found.items()), key=lambda p: (-p[0], p[1]))
+        if main.total_tokens < _SHORT_LINE * (1 if main.spaced else _LETTERS_PER_WORD // 2) * lines:
+            return self._whole_lines(k)
+        found = {self._written(p.tokens): p for p in self._search(k, 1, _ENDINGS, _LEAST_STEP)}
+        unsaved = dict.fromkeys(found, len(self.cursor.begun))  # keys that are typed or on offer
+        chosen: list[tuple[float, str]] = []
+        while unsaved and len(chosen) < k:
+            best = max(
+                unsaved, key=lambda text: _worth(found[text]) * (len(text) + 1 - unsaved[text])
+            )
+            chosen.append((found[best].prob, best))
+            unsaved = {
+                text: max(keys, len(self._written(shared)))
+                for text, keys in unsaved.items()
+                if (shared := _shared_start(found[text].tokens, found[best].tokens))
+                not in (found[text].tokens, found[best].tokens)
+            }
+        return chosen
 
     def ghost(self) -> Suggestion | None:
         """The likeliest continuation, cut where the chance that it is all right gets too low."""
@@ -73,18 +83,59 @@ class Continuer:
         if begun:
             unlisted = ranked[-1][0] * 2 if len(ranked) == _GHOST_RIVALS else 0
             confidence /= sum(prob for prob, _ in ranked) + unlisted + _UNKNOWN_WORD_PROB
-        tokens: tuple[str, ...] = ()
-        sure = 0.0
-        while confidence >= GHOST_CONFIDENCE and len(tokens) < _MAX_TOKENS:
-            tokens, sure = (*tokens, token), confidence
-            if token in units.SENTENCE_ENDS or not (ranked := self._following(tokens, 1)):
-                break
-            confidence, token = confidence * ranked[0][0], ranked[0][1]
-        text = self._written(tokens)
+        ghosts = [*self._ghosts(token, confidence)]
+        worth, sure, text = max(
+            [(_ghost_worth(p, text[len(begun) :]), p, text) for p, text in ghosts],
+            default=(0, 0, ""),
+        )
+        if worth <= 0:
+            return None
         # Ghost text only adds: it cannot mend a letter, an accent or an apostrophe already typed.
-        if len(text) <= len(begun) or text[: len(begun)].lower() != begun.lower():
+        if text[: len(begun)].lower() != begun.lower():
             return None
         return Suggestion(begun + text[len(begun) :], len(begun), sure)
+
+    def sure_run(self, token: str, prob: float, least: float) -> Iterator[tuple[Tokens, float]]:
+        """The token, and ever more of what is likeliest after it, while all that is so likely."""
+        tokens: Tokens = ()
+        while prob >= least and len(tokens) < _MAX_TOKENS:
+            yield (tokens := (*tokens, token)), prob
+            if token in units.SENTENCE_ENDS or not (ranked := self._following(tokens, 1)):
+                break
+            prob, token = prob * ranked[0][0], ranked[0][1]
+
+    def _ghosts(self, token: str, prob: float) -> Iterator[tuple[float, str]]:
+        """Each likely text; and in prose, that text with the space before a further word."""
+        for tokens, sure in self.sure_run(token, prob, _LEAST_GHOST):
+            if len(text := self._written(tokens)) > len(self.cursor.begun):
+                yield sure, text
+                if self.blend.main.unit == "word" and text[-1].isalpha():
+                    ending = self.blend.ending([*self.cursor.context, *tokens], _UNSPACED_MARKS)
+                    yield sure * (1 - ending), text + " "
+
+    def _whole_lines(self, k: int) -> list[tuple[float, str]]:
+        """For a model of queries that holds no list of them."""
+        stretch = 1 if self.blend.main.spaced else _LETTERS_PER_WORD
+        lines = [
+            (p.prob * p.ending, self._written(p.tokens)) for p in self._search(k, stretch, "", 0)
+        ]
+        return sorted([line for line in lines if line[0]], key=lambda p: (-p[0], p[1]))[:k]
+
+    def _search(self, k: int, stretch: int, marks: str, least: float) -> Iterator[Phrase]:
+        """Best first, by probability times length. `stretch` allows for so many times the tokens."""
+        heap: list[tuple[float, float, Tokens]]
+        heap = [(-prob, prob, (token,)) for prob, token in self._first(k + 1)]
+        is_prose = bool(marks) and self.blend.main.unit != "byte"
+        for _ in range(k * _EXPANSIONS_PER_PHRASE * stretch):
+            if not heap:
+                return
+            _, prob, tokens = heapq.heappop(heap)
+            yield Phrase(tokens, prob, self.blend.ending([*self.cursor.context, *tokens], marks))
+            if len(tokens) < _MAX_TOKENS * stretch:
+                for step, token in self._following(tokens, _BRANCHES + 1 if marks else k):
+                    if step >= least and (token[0].isalnum() or not is_prose):
+                        longer = (*tokens, token)
+                        heapq.heappush(heap, (-prob * step * len(longer), prob * step, longer))
 
     def _first(self, k: int) -> Ranked:
         accept = self.accept_after(())
@@ -92,29 +143,10 @@ class Continuer:
             return exact_completions(self.blend, self.cursor, k, accept)
         return self.blend.best(self.cursor.context, "", k, accept)
 
-    def _following(self, tokens: tuple[str, ...], k: int) -> Ranked:
+    def _following(self, tokens: Tokens, k: int) -> Ranked:
         return self.blend.best([*self.cursor.context, *tokens], "", k, self.accept_after(tokens))
 
-    def _extensions(self, phrase: Phrase, k: int, whole_lines: bool, longest: int) -> list[Phrase]:
-        cost, tokens, _ = phrase
-        if len(tokens) == longest:
-            return [Phrase(cost, tokens, True)]
-        following = self._following(tokens, min(k, 3) + 1 if not whole_lines else k)
-        if whole_lines:
-            ending = self.blend.ending([*self.cursor.context, *tokens])
-            longer = [Phrase(cost * prob, (*tokens, token)) for prob, token in following]
-            return [Phrase(cost * ending, tokens, True), *longer] if ending else longer
-        is_bytes = self.blend.main.unit == "byte"
-        words = [(prob, token) for prob, token in following if is_bytes or token[0].isalnum()]
-        if len(tokens) > (3 if is_bytes else 1):  # a hanzi has three bytes
-            words = [(prob, token) for prob, token in words if prob >= _SURE_STEP]
-        longer = [Phrase(cost * prob, (*tokens, token)) for prob, token in words]
-        if len(tokens) == 1 and longer:
-            return longer
-        stopping = max(1 - _LONGER_WORTH * sum(prob for prob, _ in words), _LEAST_STOPPING)
-        return [*longer, Phrase(cost * stopping, tokens, True)]
-
-    def _written(self, tokens: tuple[str, ...]) -> str:
+    def _written(self, tokens: Tokens) -> str:
         unit = self.blend.main.unit
         if unit == "byte":
             return "".join(tokens).encode("latin-1").decode(errors="replace").partition("\ufffd")[0]
@@ -127,3 +159,19 @@ class Continuer:
             )
             text += token if joined else " " + token
         return text.upper() if len(self.cursor.begun) > 1 and self.cursor.begun.isupper() else text
+
+
+def _worth(phrase: Phrase) -> float:
+    """Its probability, lowered where no phrase ends, and for a lone word, which `complete` has."""
+    worth = phrase.prob * min(1, (phrase.ending + 1e-4) / _GOOD_ENDING)
+    return worth * (max(phrase.ending, _LONE_WORD) if len(phrase.tokens) == 1 else 1)
+
+
+def _ghost_worth(prob: float, added: str) -> float:
+    return prob * (keys_to_type(added) - 1 + _RIGHT_GHOST_KEYS) - (1 - prob) * _WRONG_GHOST_KEYS
+
+
+def _shared_start(one: Tokens, other: Tokens) -> Tokens:
+    return tuple(
+        [a for a, _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))]
+    )

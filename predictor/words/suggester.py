@@ -1,6 +1,7 @@
 """`next`, `complete`, `phrases` and `ghost` over one blend, less what is filtered out."""
 
 from collections.abc import Set
+from itertools import islice
 
 from ..ngram.distribution import Accept
 from ..suggestion import Suggestion
@@ -12,6 +13,7 @@ from .cursor import Cursor
 from .phrases import Continuer
 
 _LOOK_BACK = 64  # characters; a listed word or phrase may have begun this far before the cursor
+_LONGEST_WORD = 4  # characters
 _LEAST_PHRASES = 3  # a narrower search may miss the best
 
 
@@ -26,6 +28,11 @@ class Suggester:
         context = self._blend.highest_order.history(self._text)
         best = self._blend.best(context, "", k, self._filter("", ()))
         return [Suggestion(token, 0, prob) for prob, token in best]
+
+    def sure_texts(self, first: str, least: float) -> list[str]:
+        """A next character with ever more of what follows it, while that is so likely."""
+        run = self._continuer(self._cursor()).sure_run(first, 1.0, least)
+        return ["".join(tokens) for tokens, _ in islice(run, 1, _LONGEST_WORD)]
 
     def complete(self, k: int) -> list[Suggestion]:
         blend, cursor = self._blend, self._cursor()

@@ -17,7 +17,6 @@ _UNTOUCHED_PURPOSES = (2, 3, 4, 8, 9)  # digits, a number, a phone number, a pas
 _PRIVATE, _HIDDEN_TEXT = 1 << 11, 1 << 12  # hints
 _SURROUNDING_TEXT, _SYNCHRONOUS = 1 << 5, 1 << 7  # capabilities
 _FOLLOWED = ("backspace", "left", "right")  # keys whose effect is the same in every program
-_WIDTH_KEYS = ("f9", "c-.")
 
 
 class Engine:
@@ -29,7 +28,7 @@ class Engine:
         self.late_signals: list[Signal] = []  # to send once the program has acted on those
         self._mode = self._pinyin_mode = Mode.CHINESE
         self._chose_predictions: bool | None = None
-        self._width_key: str | None = None  # if one has switched the punctuation's width
+        self._is_full_width: bool | None = None  # of punctuation, once a field has had the focus
         self._purpose = self._hints = self._capabilities = 0
         self._drawn = drawing.BLANK
         self._context: InputContext | None = None
@@ -66,8 +65,7 @@ class Engine:
         context = self._current_context()
         update = context.press(key, more)
         self._apply(update, more)
-        if key in _WIDTH_KEYS and update.notice:  # else the settings have another use for it
-            self._width_key = None if self._width_key else key
+        self._is_full_width = context.is_full_width
         self._surroundings.expect(context)
         if not update.handled and len(key) > 1 and key not in _FOLLOWED:
             context.finish()  # Enter may send the text, which is then gone but was meant
@@ -155,8 +153,8 @@ class Engine:
                 eager=False,
                 learn="nothing" if self._hints & _PRIVATE else "picks",
             )
-            if self._width_key:
-                self._context.press(self._width_key)
+            if self._is_full_width is not None:
+                self._context.is_full_width = self._is_full_width
             self._context.set_mode(self._mode)
         if not self._is_composing:  # a click within pinyin comes as a reset
             self._surroundings.tell(self._context)

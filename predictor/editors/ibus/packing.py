@@ -1,4 +1,4 @@
-"""A signal as bytes.
+"""A signal, or the reply to a key, as bytes.
 
 jeepney gives the same bytes, but for a page of candidates it does more work than the decoder.
 """
@@ -9,12 +9,15 @@ from functools import cache, lru_cache
 from struct import pack, pack_into
 from typing import Any
 
-from jeepney import DBusAddress, new_signal
+from jeepney import DBusAddress, HeaderFields, Message, new_method_return, new_signal
 
+from . import wire
 from .wire import Signal
 
 _INTERFACE = "org.freedesktop.IBus.Engine"
 _LENGTH_AT = 4  # in the header, the body's length and then the serial number
+_REPLY_SERIAL_AT = 20  # in a reply, the first field
+_replies: dict[tuple[str, bool], bytes] = {}
 
 
 def packed(path: str, signal: Signal, serial: int) -> bytearray:
@@ -22,6 +25,23 @@ def packed(path: str, signal: Signal, serial: int) -> bytearray:
     _write(out, signal.signature, signal.body)
     pack_into("<II", out, _LENGTH_AT, len(out) - len(header), serial)
     return out
+
+
+def key_reply(call: Message, handled: bool, serial: int) -> bytearray:
+    kind = call.header.fields.get(HeaderFields.sender, ""), handled
+    if kind not in _replies:
+        _replies[kind] = new_method_return(call, "b", (handled,)).serialise(serial)
+    out = bytearray(_replies[kind])
+    pack_into("<I", out, _LENGTH_AT + 4, serial)
+    pack_into("<I", out, _REPLY_SERIAL_AT, call.header.serial)
+    return out
+
+
+@lru_cache(1 << 8)
+def _plain_text(string: str) -> bytes:
+    """Most of a page is the same from key to key."""
+    _write(out := bytearray(), *wire.text(string))
+    return bytes(out)
 
 
 @lru_cache
@@ -44,7 +64,10 @@ def _write(out: bytearray, signature: str, values: Sequence[Any]) -> None:
             inner, fields = value
             out += b"%c%b\0" % (len(inner), inner.encode())
             out += bytes(-len(out) % 8)
-            _write(out, inner, fields)
+            if (string := wire.plain_string(value)) is None:
+                _write(out, inner, fields)
+            else:
+                out += _plain_text(string)
             continue
         out += bytes(-len(out) % 4)
         if kind == "s":

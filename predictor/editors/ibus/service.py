@@ -20,7 +20,7 @@ from ...errors import PredictorError
 from . import keys
 from .component import BUS_NAME
 from .engine import Engine, Loader
-from .packing import packed
+from .packing import key_reply, packed
 from .wire import Signal
 
 _NO_QUEUE, _OWNER = 4, 1  # a flag of RequestName, and its answer
@@ -120,19 +120,24 @@ class _Service:
         result = _guarded(engine, _METHODS[method], arguments) if method in _METHODS else None
         signals, late = engine.signals, engine.late_signals
         engine.signals, engine.late_signals = [], []
-        body = ("b", (bool(result),)) if is_key else ()
-        self._emit(path, signals, new_method_return(call, *body))
+        serial = next(self._connection.outgoing_serial)
+        reply = (
+            key_reply(call, bool(result), serial)
+            if is_key
+            else new_method_return(call).serialise(serial)
+        )
+        self._emit(path, signals, reply)
         if late:
             time.sleep(_BACKSPACE_SECONDS)
             self._emit(path, late)
 
-    def _emit(self, path: str, signals: list[Signal], reply: Message | None = None) -> None:
+    def _emit(self, path: str, signals: list[Signal], reply: bytes | bytearray = b"") -> None:
         """A key may take so long that the focus has moved, and its edit must not follow."""
         if any(signal.name in _EDITS for signal in signals) and self._has_lost_focus(path):
             signals = [signal for signal in signals if signal.name not in _EDITS]
         serials = self._connection.outgoing_serial
         data = b"".join([packed(path, signal, next(serials)) for signal in signals])
-        self._connection.sock.sendall(data + (reply.serialise(next(serials)) if reply else b""))
+        self._connection.sock.sendall(data + reply)
 
     def _has_lost_focus(self, path: str) -> bool:
         return (path, "FocusOut") in map(_target, self._look_ahead())

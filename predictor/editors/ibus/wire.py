@@ -24,6 +24,8 @@ class Attribute(NamedTuple):
 
 
 def text(string: str, attributes: Sequence[Attribute] = ()) -> Variant:
+    if not attributes:
+        return _object("Text", "sv", string, _NO_ATTRIBUTES)
     listed = [
         _object("Attribute", "uuuu", kind, value, span.start, span.stop)
         for kind, value, span in attributes
@@ -33,6 +35,11 @@ def text(string: str, attributes: Sequence[Attribute] = ()) -> Variant:
 
 def string_of(text: Variant) -> str:
     return str(text[1][2])
+
+
+def plain_string(value: Variant) -> str | None:
+    """If the value is a text without attributes."""
+    return value[1][2] if value[1][-1] is _NO_ATTRIBUTES else None
 
 
 def lookup_table(
@@ -64,3 +71,6 @@ def property_list(properties: Sequence[Variant]) -> Variant:
 
 def _object(name: str, signature: str, *fields: object) -> Variant:
     return f"(sa{{sv}}{signature})", (f"IBus{name}", {}, *fields)
+
+
+_NO_ATTRIBUTES = _object("AttrList", "av", [])

@@ -16,6 +16,7 @@ from .cells import cells, clipped
 _ARROWS = 3  # cells
 _MARGINS = 4  # cells around a candidate, with its number
 _FOR_OTHERS = 34  # cells that a long first candidate leaves, or a half of a narrow row
+_LIKELY = 0.05  # a prediction that is less likely is dimmed
 _HINT = " Alt+"  # before the row, when digits are text
 
 
@@ -56,6 +57,8 @@ class Row:
         )
         for at, (label, text, note) in enumerate(self._items(update.candidates, composing)):
             style, aside = (look.chosen,) * 2 if at == update.highlight else (look.item, look.aside)
+            if not composing and at != update.highlight and update.candidates[at].prob < _LIKELY:
+                style = f"{aside} class:predictor.prediction.unlikely"
             is_sentence = not (at or update.focus) and text == update.candidates[0].text
             marks = [("underline bold", word) for word in update.doubtful] if is_sentence else []
             row += [(aside, label), *marked(text, style, marks), (aside, note)]
