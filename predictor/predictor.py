@@ -28,6 +28,7 @@ from .words.suggester import Suggester
 
 if TYPE_CHECKING:
     from .rerank.loading import LazyModel
+    from .search.box import SearchBox
     from .user.entries import EntryReader
     from .user.listing import Entry
     from .user.transfer.importing import ImportReport
@@ -77,15 +78,19 @@ class Predictor:
     def complete(self, text: str, k: int = 5, document: Document | None = None) -> list[Suggestion]:
         """Whole words: the one begun, or the next after a space."""
         if not self._models.for_words[0][0].spaced:
-            return self.phrases(text, k, document)
+            return self._continuations(text, k, document)
         return self._suggester(text, document).complete(k) if k > 0 else []
 
     def phrases(self, text: str, k: int = 5, document: Document | None = None) -> list[Suggestion]:
-        """The best continuations of several tokens, as a search box offers them."""
-        return self._shown(text, self._suggester(text, document).phrases(k)) if k > 0 else []
+        """The best continuations of several tokens, or the best of a model's list of queries."""
+        if self._search_box:
+            return self._search_box.phrases(text, k, self.profile.blocked)
+        return self._continuations(text, k, document)
 
     def ghost(self, text: str, document: Document | None = None) -> Suggestion | None:
         """One continuation, if it is likely. It starts with the `replaces` characters as typed."""
+        if self._search_box:
+            return self._search_box.ghost(text, self.profile.blocked)
         ghost = self._suggester(text, document).ghost()
         return self._shown(text, [ghost])[0] if ghost else None
 
@@ -201,6 +206,17 @@ class Predictor:
     @cached_property
     def engine(self) -> Engine:
         return Engine(self.pinyin, self.settings, self.pinyin.weights(), self.reranker)
+
+    @cached_property
+    def _search_box(self) -> "SearchBox | None":
+        if not (model := self._models.for_words[0][0]).query_arrays:
+            return None
+        from .search.box import SearchBox
+
+        return SearchBox(model)
+
+    def _continuations(self, text: str, k: int, document: Document | None) -> list[Suggestion]:
+        return self._shown(text, self._suggester(text, document).phrases(k)) if k > 0 else []
 
     def _entry_reader(self) -> "EntryReader":
         from .user.entries import EntryReader

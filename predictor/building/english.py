@@ -68,7 +68,9 @@ def build(steps: Steps, recipe: Section, about: dict[str, Any], output: Path) ->
 def _word_counts(steps: Steps, groups: list[str]) -> Counter[str]:
     files = [file for group in groups for file in steps.files(group)]
     model = Model.load(
-        steps.step("counts", files, lambda path: train(files, 1, "word", output=path))
+        steps.step(
+            "counts", files, lambda path: train(files, 1, "word", queries=False, output=path)
+        )
     )
     return Counter({model.vocabulary.text(i): model.unigrams.count(i) for i in model.text_ids})
 

@@ -91,7 +91,12 @@ class Steps:
                 f"{unit}-model-{name}",
                 [options, files, sorted(vocabulary)],
                 lambda path: train(
-                    files, **options, vocabulary=vocabulary, encoding="utf-8", output=path
+                    files,
+                    **options,
+                    vocabulary=vocabulary,
+                    encoding="utf-8",
+                    queries=False,
+                    output=path,
                 ),
             )
 

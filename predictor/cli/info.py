@@ -62,6 +62,7 @@ def _facts(model: Model, path: Path) -> dict[str, Any]:
         "counted_order": model.counted_order,
         "tokens": model.total_tokens,
         "ngrams": model.ngrams,
+        "queries": model.query_count,
         "bytes": model.size,
         "about": model.about,
     }
@@ -74,6 +75,8 @@ def _rows(facts: dict[str, Any]) -> list[tuple[str, object]]:
     if facts["tokens"]:
         rows.append(("tokens", f"{facts['tokens']:,}"))
     rows += [(f"{order}-grams", f"{size:,}") for order, size in enumerate(facts["ngrams"], 1)]
+    if facts["queries"] is not None:
+        rows.append(("queries", f"{facts['queries']:,} stored; phrases come only from these"))
     rows.append(("size", _size(facts["bytes"])))
     for name, value in facts["about"].items():
         if isinstance(value, dict):

@@ -49,6 +49,11 @@ field_option = click.option(
     default=None,
     help="Whether lines end in a tab and a count.  [default: only in a two-column .tsv]",
 )
+@click.option(
+    "--queries/--no-queries",
+    default=None,
+    help="Whether to store the lines for a search box.  [default: if short, and not sentences]",
+)
 @click.option("--memory", default="2G", metavar="SIZE", help="The memory to stay within.")
 @click.option("--workers", type=int, help="How many processes work.  [default: one a core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")

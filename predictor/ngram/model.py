@@ -82,6 +82,9 @@ class Model:
             self.vocabulary = Vocabulary(container.arrays(header["vocabulary"]))
             self.unigrams = Successors(container.arrays(header["unigrams"]))
             self.shards = [Shard(container.arrays(s["arrays"]), s) for s in header["shards"]]
+            queries = header.get("queries", {})  # the optional list behind a search box
+            self.query_arrays = {name: container.arrays(queries[name]) for name in queries}
+            self.query_count = len(self.query_arrays["list"]["counts"]) if queries else None
             self._shard_codes = [code(shard["first"]) for shard in header["shards"][1:]]
             if self.unit not in units.UNITS or not self.shards:
                 raise ValueError("no unit or no contexts")

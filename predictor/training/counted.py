@@ -35,12 +35,12 @@ def heading_of(file: TextFile) -> str | None:
 
 def counted_blocks(stream: TextIO, name: str, unit: str) -> Iterator[tuple[str, list[int]]]:
     """Normalised lines, and the count of each."""
-    rows = _rows(stream, name, unit)
+    rows = counted_rows(stream, name, unit)
     while batch := [*islice(rows, _ROWS_AT_ONCE)]:
         yield "".join([line for line, _ in batch]), [count for _, count in batch]
 
 
-def _rows(stream: TextIO, name: str, unit: str) -> Iterator[tuple[str, int]]:
+def counted_rows(stream: TextIO, name: str, unit: str) -> Iterator[tuple[str, int]]:
     filled = ((number, line) for number, line in enumerate(stream, 1) if line.strip())
     for index, (number, line) in enumerate(filled):
         if row := _parse(line):

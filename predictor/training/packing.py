@@ -15,6 +15,8 @@ from ..ngram.shard import BIG_COUNT, BLOCK_BITS, WIDE
 from ..ngram.vocabulary import BOS_ID, FIRST_SURROGATE, FIRST_TEXT_ID, SURROGATES
 from .sorting import Array, narrow, ranks, sort_order
 
+QuerySections = dict[str, dict[str, Section]]  # the list of queries and each of its indexes
+
 _LEVELS = 255
 _MAX_QUANTISED_COST = 16.0  # so that an ARPA file's −99 does not use up the 8 bits
 _DOUBLE_PRECISION_BELOW = 10_000  # a textbook-sized model keeps every digit
@@ -115,6 +117,7 @@ def write_model(
     logprobs: Array,
     counts: Array | None,
     shards: Iterable[PackedShard],
+    queries: QuerySections | None = None,
 ) -> None:
     """`tokens` starts at the first text id; the unigrams' `logprobs` and `counts` start at 0."""
     writer = Writer(file)
@@ -134,6 +137,8 @@ def write_model(
     for shard in shards:
         header["shards"].append(shard.fields | {"arrays": writer.add(shard.sections)})
         ngrams += np.array(shard.ngrams, np.int64)
+    if queries:
+        header["queries"] = {name: writer.add(sections) for name, sections in queries.items()}
     writer.finish(header | {"ngrams": [len(costs), *ngrams.tolist()]})
 
 

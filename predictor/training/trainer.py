@@ -21,7 +21,9 @@ from .counting import TALLIED, Rules, Statistics, tally
 from .executors import Executor
 from .inputs import FileReport, Input, Source, gather
 from .numbering import Numbering
-from .packing import Description, build_model, pack_shard, write_model
+from .packing import Description, QuerySections, build_model, pack_shard, write_model
+from .queries import lines
+from .queries.indexing import pack_queries
 from .sizes import parse_size
 from .smoothing import METHODS, STUPID_BACKOFF, Parameters, log10
 from .sorting import Array
@@ -50,6 +52,7 @@ def train(
     about: dict[str, Any] | None = None,
     encoding: str | None = None,
     counted: bool | None = None,
+    queries: bool | None = None,
     exclude: Iterable[str] = (),
     field: str | None = None,
     output: StrPath | None = None,
@@ -109,12 +112,32 @@ def train(
                     np.min_scalar_type(len(numbering.counts)),
                     _batch(spare, 1 if scheduler else executor.workers, order),
                 )
-                _Run(job, spill, executor).write(file, numbering, shares, k)
+                read = [each for each in inputs if each.file.name not in finder.skipped]
+                stored = _queries(read, job, numbering, vocabulary, queries)
+                _Run(job, spill, executor).write(file, numbering, shares, k, stored)
 
         model = build_model(write, output, permissions_of(input_paths))
     if report:
         report(FileReport.of(inputs, finder))
     return model
+
+
+def _queries(
+    inputs: list[Input],
+    job: tasks.Job,
+    text: Numbering,
+    vocabulary: Collection[str] | None,
+    wanted: bool | None,
+) -> QuerySections | None:
+    unit = job.about.unit
+    if not (lines.looks_like_queries(inputs, unit, text) if wanted is None else wanted):
+        return None
+    if (counts := lines.count_lines(inputs, asked=bool(wanted))) is None:
+        return None
+    # A whole line discloses more than any n-gram of it, so it must meet the highest cut-off.
+    ranked = lines.ranked(counts, unit, job.rules.min_counts[-1], vocabulary)
+    del counts
+    return pack_queries(ranked) if ranked or wanted else None
 
 
 def _worker_count(inputs: list[Input], memory: int, workers: int | None) -> int:
@@ -133,7 +156,14 @@ class _Run:
     def __init__(self, job: tasks.Job, spill: Path, executor: Executor) -> None:
         self.job, self.spill, self.executor = job, spill, executor
 
-    def write(self, file: BinaryIO, text: Numbering, shares: list[CodedShare], k: float) -> None:
+    def write(
+        self,
+        file: BinaryIO,
+        text: Numbering,
+        shares: list[CodedShare],
+        k: float,
+        queries: QuerySections | None,
+    ) -> None:
         job, raw = self.job, text.counts
         as_context = np.where(np.arange(len(raw)) == EOS_ID, 0, raw)
         starts = windows.partition_starts(as_context)
@@ -162,7 +192,7 @@ class _Run:
             shards = self.executor.run("compiling", tasks.estimate_partition, work, sizes)
         counts = raw[: job.vocabulary].copy()
         counts[0] += raw[job.vocabulary :].sum()  # pruned tokens are unknown ones now
-        write_model(file, job.about, text.tokens, log10(probs), counts, shards)
+        write_model(file, job.about, text.tokens, log10(probs), counts, shards, queries)
 
     def _count(
         self, shares: list[CodedShare], starts: Array, sizes: list[int]

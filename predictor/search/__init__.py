@@ -1,0 +1,1 @@
+"""A search box: completion from the list of queries that a model file may hold."""

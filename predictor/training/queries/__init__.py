@@ -1,0 +1,1 @@
+"""The list of queries that a model may hold for `predictor.search`."""
