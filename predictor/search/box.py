@@ -53,9 +53,8 @@ class SearchBox:
 
     def _begun(self, line: str) -> int:
         """The length of the word being typed, which a word model's suggestions include."""
-        if not self._spaced or not line or line[-1].isspace():
-            return 0
-        return len(units.split(line.split()[-1], self._unit)[-1])
+        tokens = units.split(line, self._unit) if self._spaced else []
+        return len(tokens[-1]) if tokens and line.endswith(tokens[-1]) else 0
 
 
 def _last_line(text: str) -> str | None:

@@ -71,6 +71,7 @@ def offered(box, typed, k=10):
         ("how to z", []),
         ("北京大", []),
         ("quantum", []),
+        ("\u200b", []),
         ("\ud800ab\0", []),
         ("new " * 1000, []),
     ],

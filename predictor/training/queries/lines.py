@@ -74,7 +74,7 @@ def ranked(
 
 def _is_known(line: str, unit: str, vocabulary: Collection[str]) -> bool:
     tokens = units.split(units.normalise(line, unit), unit)
-    if unit == "word" and tokens[0].lower() in vocabulary:  # as a first word is folded
+    if unit == "word" and tokens and tokens[0].lower() in vocabulary:  # as a first word is folded
         del tokens[0]
     return all(token in vocabulary for token in tokens)
 
