@@ -14,13 +14,11 @@ from typing import NamedTuple
 from ..ngram.distribution import BackoffDistribution, ListedDistribution, RescoredDistribution
 from ..ngram.vocabulary import FIRST_TEXT_ID, UNK_ID
 from ..text.hanzi import HANZI_RUN, is_hanzi
-from .context import COMMON_COST, RECENT, last_line, word_ids, word_key
+from .context import COMMON_COST, RECENT
 from .scoring import Scorer
 
 _CHARACTERS, _WORDS = 20, 16  # taken from each model; three times as many gain 0.2 points
-_TWO_WORDS = 4  # characters
 _LAST = 3  # characters; these are seldom written again at once
-_AFFINITY = 0.7  # of a word's class, against its probability
 _BY_CHARACTERS = 0.1  # the share of a character that no likely word begins with
 _BEGUN = (2, 3)  # characters of a word that may stand before the cursor
 _ENDINGS = 30  # of those, at most
@@ -36,12 +34,12 @@ class NextFeatures(NamedTuple):
     recent: float  # how rare it is, if it stands a little before the cursor
     pair: float  # 1 if it has followed the last character there
     ending: float  # the probability that it goes on with a longer word, not as a logarithm
+    seen: float  # 1 if the character model has seen it after the last two characters
     sure: float  # its probability in the character model, not as a logarithm
 
 
-WEIGHTS = NextFeatures(
-    0.38, 0.44, 0.24, 0.53, 0.69, 0.71, 0.39
-)  # as tests/bench/next_weights.py fits them
+# As tests/bench/next_weights.py fits them.
+WEIGHTS = NextFeatures(0.34, 0.4, 0.27, 0.53, 0.69, 0.69, 0.15, 0.54)
 
 
 def next_characters(scorer: Scorer, text: str, plain: BackoffDistribution) -> RescoredDistribution:
@@ -76,7 +74,19 @@ def rivals(
             words = log10(starts.get(character, 0) + unlisted + _BY_CHARACTERS * prob)
             recent = cost - COMMON_COST if character in earlier and not is_last else 0
             is_pair = last + character in written
-            yield character, (logprob, words, -cost, recent, is_pair, endings[character], prob)
+            yield (
+                character,
+                (
+                    logprob,
+                    words,
+                    -cost,
+                    recent,
+                    is_pair,
+                    endings[character],
+                    state.matched(number) > 2,
+                    prob,
+                ),
+            )
 
 
 def word_endings(scorer: Scorer, text: str) -> dict[str, float]:
@@ -105,14 +115,11 @@ def with_rest_of_word(scorer: Scorer, text: str, first: str, sure: Sequence[str]
 def _word_starts(scorer: Scorer, text: str) -> tuple[dict[str, float], float]:
     """The probabilities of the likeliest next words' first characters, and a guess for others."""
     lexicon, words = scorer.lexicon, scorer.words
-    ids = word_ids(lexicon, last_line(text)[-_TWO_WORDS:])
+    path = scorer.start(text)
     readable = range(FIRST_TEXT_ID, FIRST_TEXT_ID + len(lexicon.reading_costs))
     starts: dict[str, float] = {}
     cost = 0.0
-    for cost, word_id in words.state(word_key(words, ids)).best(_WORDS, readable):
-        first, prob = (
-            words.vocabulary.text(word_id)[0],
-            _AFFINITY * scorer.affinity(ids[-1], word_id) - cost,
-        )
-        starts[first] = starts.get(first, 0.0) + 10**prob
+    for cost, word_id in words.state(path.word_key).best(_WORDS, readable):
+        first, fit = words.vocabulary.text(word_id)[0], scorer.fit(path, word_id)
+        starts[first] = starts.get(first, 0.0) + 10 ** (fit - cost)
     return starts, 10**-cost / 2

@@ -114,12 +114,16 @@ class Scorer:
         state, first = self.words.state(path.word_key), term.first_word
         gain: float = state.logprob(first) + self.words.unigrams.costs[first]
         if abs(gain - state.floor) < 1e-6:
-            return gain + self.affinity(path.word_id, first)
+            return gain + self._affinity(path.word_id, self._word(first)[-1])
         return gain
 
-    def affinity(self, first: int, second: int) -> float:
-        """How much likelier the second word's classes are after the first's, in log10."""
-        return self._affinity(first, self._word(second)[-1])
+    def fit(self, path: Path, word_id: int) -> float:
+        """What the word's classes and topic add to its score after the path."""
+        *_, topic, _, columns = self._word(word_id)
+        distances = [(topic ^ other).bit_count() for other in path.topics] if topic else []
+        nearest = 1 - min(distances, default=_HALF_BITS) / _HALF_BITS
+        affinity = self._affinity(path.word_id, columns)
+        return self.weights.affinity * affinity + self.weights.nearest_topic * nearest
 
     def character_gain(self, path: Path, text: str) -> float:
         """How much likelier the character model finds a text here than its characters alone."""

@@ -4,12 +4,12 @@ from ..ngram.model import Model
 from ..suggestion import Suggestion
 from ..text import units
 from ..text.filters import WordList
-from ..words.phrases import GHOST_CONFIDENCE
 from .filtering import is_allowed
 from .keys import MAX_QUERY, search_key
 from .queries import QueryList
 
 _MOST_PASSED_OVER = 2_000  # repeated or filtered matches; bounds the time of one call
+_SURE = 0.6  # the share of the matching counts that a ghost's query must have
 
 
 class SearchBox:
@@ -44,7 +44,7 @@ class SearchBox:
         if (line := _last_line(text)) is None:
             return None
         rank, share = self._list.commonest(search_key(line)) or (0, 0.0)
-        if share < GHOST_CONFIDENCE:
+        if share < _SURE:
             return None
         query, begun = self._list.query(rank), self._begun(line)
         if query == line or not query.startswith(line) or not is_allowed(query, line, blocked):
