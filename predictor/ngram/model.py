@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from ..errors import PredictorError
 from ..files.atomic import PUBLIC, StrPath, permissions_of, replacing
 from ..text import units
+from ..text.casing import CASINGS, DEFAULT, TURKIC
 from .container import Container
 from .distribution import BackoffDistribution
 from .shard import Shard, Successors
@@ -72,6 +73,7 @@ class Model:
             self.order: int = header["order"]
             self.unit: str = header["unit"]
             self.spaced = self.unit in units.SPACED_UNITS  # whether spaces separate its tokens
+            self.casing = CASINGS[header.get("casing", DEFAULT.name)]
             self.smoothing = str(header["smoothing"])
             self.ngrams: tuple[int, ...] = tuple(map(int, header["ngrams"]))
             self.total_tokens = int(header["tokens"])
@@ -133,8 +135,9 @@ class Model:
             text = text.decode(errors="replace")
         if not isinstance(text, str):
             return [text] if isinstance(text, Marker) else list(text)
-        tokens = units.split(units.normalise(text, self.unit), self.unit)
-        return [*self.folded(tokens)] if self.unit == "word" else [*tokens]
+        if self.unit != "word":
+            return [*units.split(units.normalise(text, self.unit), self.unit)]
+        return [*self.folded(units.split(text, "word") if text.isascii() else self._words(text))]
 
     def folded(self, words: Iterable[str], shouted: bool = False) -> Iterator[str]:
         """Puts first words of sentences, and with `shouted` ALL-CAPS ones, in their usual case."""
@@ -250,6 +253,10 @@ class Model:
         ids = self.vocabulary.starting_with(keys) if keys and self.spaced else self.text_ids
         return BackoffDistribution(self.state(self.key(context)), self.vocabulary, ids)
 
+    def sample(self) -> list[str]:
+        """A few hundred tokens from all over the vocabulary, by which to judge its language."""
+        return [*map(self.vocabulary.text, self.text_ids[:: len(self.text_ids) // 500 + 1])]
+
     def join(self, tokens: Iterable[str]) -> str:
         return (" " if self.spaced else "").join(tokens)
 
@@ -287,8 +294,12 @@ class Model:
         if not isinstance(sentence, str):
             return [*self.tokenize(sentence), EOS]
         line = units.one_line(sentence).strip(units.edge_space(self.unit))
-        tokens = units.iterate(units.normalise(line, self.unit), self.unit)
-        return chain(self.folded(tokens) if self.unit == "word" else tokens, [EOS])
+        if self.unit == "word":
+            return chain(self.folded(self._words(line)), [EOS])
+        return chain(units.iterate(units.normalise(line, self.unit), self.unit), [EOS])
+
+    def _words(self, text: str) -> Iterator[str]:
+        return units.known_words(units.normalise(text, "word"), self.vocabulary.knows)
 
     def _token_id(self, token: Token) -> int:
         token_id = self.vocabulary.id(token)
@@ -326,8 +337,10 @@ class Model:
         return min(forms, key=lambda form: unigrams.costs[number(form)])
 
     def _forms(self, word: str) -> list[str]:
-        alike = map(self.vocabulary.text, self.vocabulary.spelled(units.spelling(word)))
-        return [form for form in alike if form.lower() == word.lower()]
+        vocabulary, lower, keys = self.vocabulary, self.casing.lower, units.spelling(word)
+        spellings = vocabulary.with_either_i(keys) if self.casing is TURKIC else [keys]
+        alike = [vocabulary.text(index) for each in spellings for index in vocabulary.spelled(each)]
+        return [form for form in alike if lower(form) == lower(word)]
 
 
 def perplexity(logprob: float, tokens: int) -> float:

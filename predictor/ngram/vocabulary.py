@@ -63,6 +63,9 @@ class Vocabulary:
         yield from Marker
         yield from map(self._trie.restore_key, self._trie_ids)
 
+    def knows(self, token: str) -> bool:
+        return self.id(token) != UNK_ID
+
     def prefixes(self, text: str) -> list[tuple[int, int]]:
         """The length and id of each token that `text` starts with. It must hold no surrogate."""
         found = self._trie.iter_prefixes_with_ids(text)
@@ -81,6 +84,14 @@ class Vocabulary:
         """The ids of the words with exactly this `spelling`."""
         ids = self.starting_with(keys)
         return ids[: bisect_right(ids, keys, key=self._spelling)]
+
+    def with_either_i(self, keys: str) -> list[str]:
+        """The keys with each i dotted or dotless, in every way that some `spelling` starts."""
+        starts = [""]
+        for key in keys:
+            longer = [start + each for start in starts for each in ("iı" if key in "iı" else key)]
+            starts = [*filter(self.starting_with, longer)]
+        return starts
 
     def _starting_with(self, keys: str) -> range:
         """The ids of the words whose `spelling` starts so. Ids must be in typing order."""

@@ -2,21 +2,23 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from ..errors import PredictorError
+from .unicode import WORD_CHARACTER, ZERO_WIDTH_SPACE, UnicodePattern
 
 UNITS = ("char", "word", "token", "byte")
 SPACED_UNITS = ("word", "token")
 ASCII_SPACE = " \t\n\r\v\f"
 
-# \w leaves out combining marks, which many scripts write inside words.
-LETTER = (
-    r"[\w\u0300-\u036f\u0483-\u0489\u0591-\u05bd\u05bf\u05c1\u05c2\u0610-\u061a\u064b-\u065f"
-    r"\u0670\u0900-\u0963\u0966-\u0df3\u0e31-\u0e3a\u0e47-\u0e4e\u200c]"
+# A word, or any other grapheme that is not a space.
+_WORD = UnicodePattern(
+    rf"[\p{{L}}\p{{N}}_]{WORD_CHARACTER}*(?:'{WORD_CHARACTER}+)*"
+    rf"|(?![\s\x1c-\x1f{ZERO_WIDTH_SPACE}])\X",
+    for_ascii=r"\w+(?:'\w+)*|\S",
 )
-_WORD = re.compile(rf"{LETTER}+(?:'{LETTER}+)*|\S")
 TOKEN = re.compile(f"[^{ASCII_SPACE}]+")
+# Unicode's block of diacritical marks. Files are sorted by `spelling`, so this cannot change.
 _ACCENT_OR_APOSTROPHE = re.compile("[\u0300-\u036f'’]")
 
 SENTENCE_ENDS = frozenset(".!?。！？")
@@ -45,16 +47,35 @@ def normalise(text: str, unit: str) -> str:
 
 
 def split(normalised: str, unit: str) -> list[str]:
-    if unit in SPACED_UNITS:
-        return (_WORD if unit == "word" else TOKEN).findall(normalised)
-    return list(normalised)
+    if unit not in SPACED_UNITS:
+        return list(normalised)
+    if normalised.isalpha():  # most of what training asks about
+        return [normalised]
+    return (_WORD.suited_to(normalised) if unit == "word" else TOKEN).findall(normalised)
 
 
 def iterate(normalised: str, unit: str) -> Iterable[str]:
     """The tokens of `split`, without holding them all."""
     if unit in SPACED_UNITS:
-        return (match[0] for match in (_WORD if unit == "word" else TOKEN).finditer(normalised))
+        pattern = _WORD.suited_to(normalised) if unit == "word" else TOKEN
+        return (match[0] for match in pattern.finditer(normalised))
     return normalised
+
+
+def known_words(normalised: str, knows: Callable[[str], bool]) -> Iterator[str]:
+    """The words of `iterate`, cut further where a vocabulary shows that its own text was.
+
+    Version 0.1 made a token of each zero-width space, and of each mark in some scripts.
+    """
+    for at, part in enumerate(normalised.split(ZERO_WIDTH_SPACE)):
+        if at and knows(ZERO_WIDTH_SPACE):
+            yield ZERO_WIDTH_SPACE
+        for word in iterate(part, "word"):
+            if word.isalpha() or knows(word):
+                yield word
+                continue
+            marks = [c for c in word if not (c.isascii() or c.isalnum()) and knows(c)]
+            yield from word.translate({ord(mark): f" {mark} " for mark in marks}).split()
 
 
 def one_line(sentence: str) -> str:

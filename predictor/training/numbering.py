@@ -10,6 +10,7 @@ import numpy as np
 from ..errors import PredictorError
 from ..ngram.vocabulary import BOS_ID, EOS_ID, FIRST_TEXT_ID, MAX_TOKENS, UNK_ID
 from ..text import units
+from ..text.casing import casing_of
 from .sorting import Array, narrow, sums
 from .tokenizing import LINE_END, Share, check_distinct
 
@@ -77,7 +78,7 @@ class Numberer:
     def _commonest_forms(self, texts: list[str]) -> list[int]:
         """For each word, its commonest mid-sentence form in any letter case."""
         middle, opening = self._counts[::2].tolist(), self._counts[1::2].tolist()
-        lower = [text.lower() for text in texts]
+        lower = [*map(casing_of(texts).lower, texts)]
         rarest_first = sorted(
             range(len(texts)), key=lambda n: (middle[n], 0 if middle[n] else opening[n], texts[n])
         )

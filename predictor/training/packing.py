@@ -13,6 +13,7 @@ from ..ngram.container import Section, Writer
 from ..ngram.model import Model
 from ..ngram.shard import BIG_COUNT, BLOCK_BITS, WIDE
 from ..ngram.vocabulary import BOS_ID, FIRST_SURROGATE, FIRST_TEXT_ID, SURROGATES
+from ..text.casing import casing_of
 from .sorting import Array, narrow, ranks, sort_order
 
 QuerySections = dict[str, dict[str, Section]]  # the list of queries and each of its indexes
@@ -128,6 +129,7 @@ def write_model(
     unigrams = {"costs": costs, **_best_first(np.array([len(costs)]), costs)}
     header: dict[str, Any] = {
         **{name: value for name, value in vars(about).items() if name != "permissions"},
+        "casing": casing_of(tokens).name,
         "tokens": 0 if counts is None else int(counts.sum() - counts[BOS_ID]),
         "vocabulary": writer.add(vocabulary),
         "unigrams": writer.add(_sections(unigrams | ({} if counts is None else _counts(counts)))),

@@ -1,7 +1,6 @@
 """Stage 1: a share of the text becomes a file of local token codes."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ import numpy as np
 
 from ..errors import PredictorError, TextFileError
 from ..text import units
+from ..text.unicode import graphemes
 from .arpa.fields import FieldIds, Fields
 from .counted import counted_blocks
 from .formats import texts
@@ -23,6 +23,7 @@ from .sorting import Array, ranks
 LINE_END = ord("\n")  # the code of a line end in every unit
 MAX_DISTINCT = 20_000_000  # tokens counted before rare ones are dropped; each takes about 200 bytes
 _BLOCK = 1 << 19  # characters handled at once
+_LAST_GRAPHEMES = 256  # characters in which an endless line's last grapheme is looked for
 _LAST_SPACE = re.compile(r"(?s).*[^ \t\v\f](?=[ \t\v\f])")
 
 
@@ -200,8 +201,4 @@ def _safe_cut(text: str, unit: str) -> int:
     """Where an endless line can be cut without parting a word, or a letter from its accent."""
     if unit in units.SPACED_UNITS and (match := _LAST_SPACE.match(text)):
         return match.end()
-    for cut in range(len(text) - 1, 0, -1):
-        jamo = "\u1160" <= text[cut] <= "\u11ff"
-        if not jamo and not unicodedata.category(text[cut]).startswith("M"):
-            return cut
-    return 0
+    return len(text) - len(graphemes(text[-_LAST_GRAPHEMES:])[-1]) if text else 0

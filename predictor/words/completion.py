@@ -1,42 +1,65 @@
 """Whole words: the one begun, or the next."""
 
+import re
+from dataclasses import replace
 from functools import lru_cache
 from string import ascii_lowercase
 
 from ..ngram.distribution import Accept, Ranked
 from ..ngram.model import Model
+from ..text.casing import TURKIC
 from ..text.filters import plain
-from ..text.keyboard import one_edit
-from ..text.units import spelling
+from ..text.units import normalise, spelling
 from .blend import Blend
 from .cursor import Cursor
+from .slips import corrections
 
 _NAME_ODDS = 30.0  # a capital typed in mid-sentence makes words that have one so much likelier
-_FEW_MATCHES = 3  # with fewer than these, a slip is suspected
-_SLIP_LETTERS = range(3, 24)
-_SLIP_PROB = 0.02  # about one word in fifty is mistyped
-_SLIPS_TRIED = 8  # each is a query of its own, and this keeps the slowest call short
+# Unicode's word rules suggest a break between an apostrophe and a vowel for French and Italian.
+_ELISION = re.compile("(.+')([aeiouhœæ][^']*)")
+_ELISION_PROB = 0.05  # of a word joined to an article with which no model has seen it
+_ELIDED_SHARE = 0.75  # of words with an apostrophe: most in French, half in Turkish, few in English
+_DOTTED_FORMS = 8  # spellings tried for the i's of one Turkish word
 
 
 def completions(blend: Blend, cursor: Cursor, k: int, accept: Accept) -> Ranked:
     """Words in the models' own letter case, each only in its likeliest form."""
-    ranked, keys = exact_completions(blend, cursor, k, accept), cursor.keys
-    few = len(ranked) < min(k, _FEW_MATCHES) and len(keys) in _SLIP_LETTERS
-    if few and keys.isalpha() and not any(spelling(word) == keys for _, word in ranked):
-        ceiling = ranked[-1][0] if ranked else 1.0
-        corrected = _after_a_slip(blend, cursor, k, accept)
-        ranked = _distinct(ranked + [(min(prob * _SLIP_PROB, ceiling), w) for prob, w in corrected])
-    return ranked[:k]
+    ranked = exact_completions(blend, cursor, k, accept)
+    if cursor.has_apostrophe:
+        accept = _keeping_article(cursor, accept)
+    corrected = corrections(blend, cursor, ranked, k, accept)
+    return _merged(ranked + corrected, cursor)[:k] if corrected else ranked
 
 
 def exact_completions(blend: Blend, cursor: Cursor, k: int, accept: Accept) -> Ranked:
-    context, keys, begun = cursor.context, cursor.keys, cursor.begun
-    if "'" in begun or "’" in begun:  # whoever types the apostrophe means it
-        typed, plainly = plain(begun), accept
+    if not cursor.has_apostrophe:
+        return _matches(blend, cursor, k, accept)
+    typed = plain(cursor.begun)  # whoever types the apostrophe means it
+    ranked = _matches(blend, cursor, k, lambda word: accept(word) and plain(word).startswith(typed))
+    if _ELISION.fullmatch(typed) and _elides(blend.main):
+        ranked = _merged(ranked + _after_elision(blend, cursor, k, accept), cursor)
+    return ranked[:k]
 
-        def accept(word: str) -> bool:
-            return plainly(word) and plain(word).startswith(typed)
 
+def _matches(blend: Blend, cursor: Cursor, k: int, accept: Accept) -> Ranked:
+    if cursor.casing is not TURKIC:
+        return _spelled(blend, cursor, cursor.keys, k, accept)
+    # A plain i stands for either letter, as a letter without its accent does. I, ı and İ do not.
+    begun = normalise(cursor.begun, "word")
+    meant = [(at, TURKIC.lower(letter)) for at, letter in enumerate(begun) if letter in "Iıİ"]
+
+    def fits(word: str) -> bool:
+        return all(TURKIC.lower(word[at : at + 1]) == i for at, i in meant) and accept(word)
+
+    spellings = [cursor.keys, spelling(TURKIC.lower(begun))]
+    spellings += blend.main.vocabulary.with_either_i(cursor.keys)[:_DOTTED_FORMS]
+    found = [word for keys in {*spellings} for word in _spelled(blend, cursor, keys, k, fits)]
+    return _merged(found, cursor)[:k]
+
+
+def _spelled(blend: Blend, cursor: Cursor, keys: str, k: int, accept: Accept) -> Ranked:
+    """The best words whose spelling starts with the keys."""
+    context, begun = cursor.context, cursor.begun
     shouting = cursor.after_capitals and begun[1:].isupper()
     hints_at_name = (
         begun[:1].isupper()
@@ -55,42 +78,64 @@ def exact_completions(blend: Blend, cursor: Cursor, k: int, accept: Accept) -> R
                 (prob / _NAME_ODDS, word) for prob, word in ranked if not word[0].isupper()
             ]
             ranked.sort(key=_best_first)
-        ranked = _distinct(ranked)
+        ranked = _distinct(ranked, cursor)
         if len(ranked) >= k or exhausted:
             return ranked[:k]
         wanted *= 2
 
 
-def _after_a_slip(blend: Blend, cursor: Cursor, k: int, accept: Accept) -> Ranked:
-    model, keys = blend.main, cursor.keys
-    # The slip cannot lie beyond the longest start that some word has.
-    matched = next(
-        n
-        for n in range(len(keys) + 1)
-        if n == len(keys) or not model.vocabulary.starting_with(keys[: n + 1])
-    )
-    edits = one_edit(keys, ascii_lowercase if keys.isascii() else _alphabet(model), matched + 1)
-    meant = model.vocabulary.begun(edits) or model.vocabulary.begun(map(str.capitalize, edits))
+def _after_elision(blend: Blend, cursor: Cursor, k: int, accept: Accept) -> Ranked:
+    """For l'écr: l'écran, from écran or from d'écran."""
+    article, _, begun = cursor.begun.replace("’", "'").rpartition("'")
     ranked: Ranked = []
-    for other in [*dict.fromkeys(meant)][:_SLIPS_TRIED]:
-        ranked += blend.best(cursor.context, other.lower(), min(k, _FEW_MATCHES), accept)
-    return sorted(ranked, key=_best_first)
+    for other in ("", *_articles(blend.main)):
+
+        def fits(word: str, other: str = other) -> bool:
+            return word.lower().startswith(other) and accept(word) and accept(word[len(other) :])
+
+        rest = replace(cursor, begun=begun, keys=spelling(other + begun), opens_sentence=False)
+        ranked += [
+            (prob * _ELISION_PROB, f"{article}'{rest.cased(word[len(other) :])}")
+            for prob, word in _matches(blend, rest, k, fits)
+        ]
+    return [(prob, word) for prob, word in ranked if accept(word)]
 
 
 @lru_cache(4)
-def _alphabet(model: Model) -> str:
-    """The letters of a sample of the model's words."""
-    sample = model.text_ids[:: len(model.text_ids) // 500 + 1]
-    letters = {letter for index in sample for letter in spelling(model.vocabulary.text(index))}
-    return "".join(sorted(filter(str.isalpha, letters))[:64])
+def _elides(model: Model) -> bool:
+    """True unless the model's apostrophes are of another kind, as in don't."""
+    words = [plain(word) for word in model.sample() if "'" in word[1:]]
+    elided = [*filter(_ELISION.fullmatch, words)]
+    return model.unit == "word" and len(elided) >= _ELIDED_SHARE * len(words)
+
+
+@lru_cache(4)
+def _articles(model: Model) -> list[str]:
+    """The single letters that the model has before an apostrophe."""
+    return model.vocabulary.begun(f"{letter}'" for letter in ascii_lowercase)
+
+
+def _keeping_article(cursor: Cursor, accept: Accept) -> Accept:
+    """A correction may move an apostrophe, as in does'nt, but drops nothing before it."""
+    article = plain(cursor.begun).rpartition("'")[0] + "'"
+
+    def keeps(word: str) -> bool:
+        return plain(word).startswith(article) or ("'" in word and spelling(word) == cursor.keys)
+
+    return lambda word: keeps(word) and accept(word)
 
 
 def _best_first(entry: tuple[float, str]) -> tuple[float, str]:
     return -entry[0], entry[1]
 
 
-def _distinct(ranked: Ranked) -> Ranked:
+def _merged(unordered: Ranked, cursor: Cursor) -> Ranked:
+    return _distinct(sorted(unordered, key=_best_first), cursor)
+
+
+def _distinct(ranked: Ranked, cursor: Cursor) -> Ranked:
     first: dict[str, tuple[float, str]] = {}
+    lower = cursor.casing.lower
     for entry in ranked:
-        first.setdefault(entry[1].lower(), entry)
+        first.setdefault(lower(entry[1]), entry)
     return [*first.values()]

@@ -6,12 +6,23 @@ from dataclasses import dataclass
 from ..ngram.model import Model
 from ..ngram.vocabulary import BOS, Token
 from ..text import units
-from ..text.hanzi import find_unspaced
+from ..text.casing import DEFAULT, TURKIC, Casing, is_turkic
+from ..text.hanzi import UNSPACED
+from ..text.unicode import SOUTHEAST_ASIAN, WORD_CHARACTER, ZERO_WIDTH_SPACE, UnicodePattern
+from .abbreviations import is_abbreviation
 
 MAX_WORD = 64
-_BEGUN_WORD = re.compile(rf"['’]?{units.LETTER}+(?:['’]{units.LETTER}+)*")  # matched backwards
-_ABBREVIATIONS = frozenset(["mr", "mrs", "ms", "dr", "st", "vs", "etc", "cf"])  # and lone letters
-_WORD_MAY_FOLLOW = re.compile(r"""(?:^|[\s(\[{<“‘„«¿¡/@#*&=+—–-]|[^\w.,!?]["'])\Z|^["']\Z""")
+_UNSPACED = f"[{UNSPACED}{SOUTHEAST_ASIAN}]"
+# Matched backwards. Letters typed straight after hanzi or Thai are a word of their own, and a
+# mark belongs to the word only if its base does.
+_SPACED_PART = rf"(?:(?!{_UNSPACED}){WORD_CHARACTER})+"
+_BEGUN_WORD = UnicodePattern(
+    rf"(?:['’]?{_SPACED_PART}(?:['’]{_SPACED_PART})*|{WORD_CHARACTER}+)(?<=[\p{{L}}\p{{N}}_])",
+    for_ascii=r"'?\w+(?:'\w+)*",
+)
+_WORD_MAY_FOLLOW = re.compile(
+    rf"""(?:^|[\s{ZERO_WIDTH_SPACE}(\[{{<“‘„«¿¡/@#*&=+—–-]|[^\w.,!?]["'])\Z|^["']\Z"""
+)
 CLOSING_MARKS = frozenset(".,!?;:)]}%…”")
 
 
@@ -23,6 +34,8 @@ class Cursor:
     opens_sentence: bool = False
     needs_space: bool = False  # straight after a comma or the like, where no word can start
     after_capitals: bool = False  # the word before is in capitals, so one more says little
+    casing: Casing = DEFAULT
+    separator: str = " "  # what this line puts between words
 
     @classmethod
     def at_end(cls, text: str, model: Model) -> "Cursor":
@@ -31,14 +44,15 @@ class Cursor:
         tail = text[-MAX_WORD * (model.order + 1) :]
         backwards = tail[: -MAX_WORD - 1 : -1]
         prose = model.unit == "word"
-        match = (_BEGUN_WORD if prose else units.TOKEN).match(backwards)
+        match = (_BEGUN_WORD.suited_to(backwards) if prose else units.TOKEN).match(backwards)
         length = match.end() if match else 0
-        if prose and (script := find_unspaced(backwards, 0, length)):
-            length = script.start() or length  # letters typed straight after hanzi are a word
+        if prose and not (word := tail[len(tail) - length :]).isascii():
+            length = _last_piece(word, model)
         before, begun = tail[: len(tail) - length], tail[len(tail) - length :]
         context, keys = model.history(before), units.spelling(begun)
+        casing = TURKIC if is_turkic(begun) else model.casing
         if not prose:
-            return cls(context, begun, keys)
+            return cls(context, begun, keys, casing=casing)
         opens, last = _opens(model, before, context), before[-8:].rstrip()[-2:]
         if shouting := last.isalpha() and last.isupper() and len(last) == 2:
             _, *words = model.folded(map(str, ("", *context)), shouted=True)
@@ -47,16 +61,31 @@ class Cursor:
                 for old, new in zip(context, words, strict=True)
             ]
         closed = not begun and not _WORD_MAY_FOLLOW.search(before[-2:])
-        return cls(context, begun, keys, opens, closed, shouting)
+        separator = ZERO_WIDTH_SPACE if ZERO_WIDTH_SPACE in before[-MAX_WORD:] else " "
+        return cls(context, begun, keys, opens, closed, shouting, casing, separator)
+
+    @property
+    def has_apostrophe(self) -> bool:
+        return "'" in self.begun or "’" in self.begun
 
     def cased(self, word: str) -> str:
         """Capitals that the typist pressed are kept, and so are the word's own."""
         begun = self.begun
         if begun[1:2].isupper() and begun.isupper():
-            return word.upper()
-        if begun[:1].isupper() or (self.opens_sentence and word.islower()):
-            word = word[:1].title() + word[1:]
+            word = self.casing.upper(word)
+        elif begun[:1].isupper() or (self.opens_sentence and word.islower()):
+            word = self.casing.capitalised(word)
         return word.replace("'", "’") if "’" in begun else word
+
+
+def _last_piece(word: str, model: Model) -> int:
+    """How much of the word's end the model takes for a word: all, unless it was cut at marks."""
+    if "'" in word or "’" in word or model.vocabulary.starting_with(units.spelling(word)):
+        return len(word)
+    *others, last = units.known_words(word, model.vocabulary.knows)
+    if not others:
+        return len(word)
+    return len(last) if last[0].isalnum() else 0
 
 
 def _opens(model: Model, before: str, context: list[Token]) -> bool:
@@ -64,10 +93,8 @@ def _opens(model: Model, before: str, context: list[Token]) -> bool:
         context = [BOS, *model.tokenize(before[-MAX_WORD:].rpartition("\n")[2])]
     for at in reversed(range(len(context))):
         if (token := context[at]) not in units.QUOTES_AND_BRACKETS:
-            word = str(context[at - 1]).lower() if at else ""
-            abbreviated = token == "." and (
-                word in _ABBREVIATIONS or (len(word) == 1 and word.isalpha() and word != "i")
-            )
-            spaced = not before.endswith(".")  # not example.com
-            return token is BOS or (token in units.SENTENCE_ENDS and spaced and not abbreviated)
+            if token not in units.SENTENCE_ENDS or before.endswith("."):  # not example.com
+                return token is BOS
+            word = context[at - 1] if at and token == "." else None
+            return not (isinstance(word, str) and is_abbreviation(word, model))
     return False

@@ -11,6 +11,7 @@ from ..ngram.vocabulary import EOS_ID
 from ..suggestion import Suggestion
 from ..text import units
 from ..text.hanzi import keys_to_type
+from ..text.unicode import is_word_part
 from .blend import Blend
 from .completion import exact_completions
 from .cursor import CLOSING_MARKS, Cursor
@@ -111,7 +112,7 @@ class Continuer:
                 yield sure, text
                 if self.blend.main.unit == "word" and text[-1].isalpha():
                     ending = self.blend.ending([*self.cursor.context, *tokens], _UNSPACED_MARKS)
-                    yield sure * (1 - ending), text + " "
+                    yield sure * (1 - ending), text + self.cursor.separator
 
     def _whole_lines(self, k: int) -> list[tuple[float, str]]:
         """For a model of queries that holds no list of them."""
@@ -133,7 +134,7 @@ class Continuer:
             yield Phrase(tokens, prob, self.blend.ending([*self.cursor.context, *tokens], marks))
             if len(tokens) < _MAX_TOKENS * stretch:
                 for step, token in self._following(tokens, _BRANCHES + 1 if marks else k):
-                    if step >= least and (token[0].isalnum() or not is_prose):
+                    if step >= least and (is_word_part(token[0]) or not is_prose):
                         longer = (*tokens, token)
                         heapq.heappush(heap, (-prob * step * len(longer), prob * step, longer))
 
@@ -157,8 +158,9 @@ class Continuer:
             joined = unit == "word" and (
                 token in CLOSING_MARKS or not _GLUE.isdisjoint((before, token))
             )
-            text += token if joined else " " + token
-        return text.upper() if len(self.cursor.begun) > 1 and self.cursor.begun.isupper() else text
+            text += token if joined else self.cursor.separator + token
+        shouted = len(self.cursor.begun) > 1 and self.cursor.begun.isupper()
+        return self.cursor.casing.upper(text) if shouted else text
 
 
 def _worth(phrase: Phrase) -> float:

@@ -3,13 +3,15 @@
 from collections.abc import Set
 from itertools import islice
 
-from ..ngram.distribution import Accept
+from ..ngram.distribution import Accept, Ranked
 from ..suggestion import Suggestion
 from ..text import units
 from ..text.filters import WordList, offensive
+from ..text.unicode import graphemes, is_mark, is_word_part
 from .blend import Blend
 from .completion import completions
 from .cursor import Cursor
+from .letters import CharacterCache, missing_marks
 from .phrases import Continuer
 
 _LOOK_BACK = 64  # characters; a listed word or phrase may have begun this far before the cursor
@@ -22,6 +24,8 @@ class Suggester:
 
     def __init__(self, blend: Blend, text: str, blocked: WordList, unfit: Set[str]) -> None:
         self._unfit = unfit  # characters that make no sense here
+        if blend.cache and not blend.main.spaced:
+            blend = blend._replace(cache=CharacterCache(blend.cache))
         self._blend, self._text, self._blocked = blend, text, blocked
 
     def next(self, k: int) -> list[Suggestion]:
@@ -53,10 +57,32 @@ class Suggester:
         if (cursor := self._cursor()).needs_space:
             return []
         phrases = self._continuer(cursor).phrases(max(k, _LEAST_PHRASES))[:k]
-        return [Suggestion(text, len(cursor.begun), prob) for prob, text in phrases if text]
+        whole: dict[str, float] = {}
+        for prob, text in phrases:
+            whole.setdefault(text + self._missing_marks(text), prob)
+        return [Suggestion(text, len(cursor.begun), prob) for text, prob in whole.items() if text]
 
     def ghost(self) -> Suggestion | None:
-        return None if (cursor := self._cursor()).needs_space else self._continuer(cursor).ghost()
+        if (cursor := self._cursor()).needs_space:
+            return None
+        ghost = self._continuer(cursor).ghost()
+        if not ghost or not self._missing_marks(ghost.text):
+            return ghost
+        sure = "".join(graphemes(ghost.text)[:-1])  # the last letter's marks were too unsure
+        return Suggestion(sure, ghost.replaces, ghost.prob) if sure else None
+
+    def _missing_marks(self, added: str) -> str:
+        """What a character model's continuation lacks, if it stops inside a grapheme."""
+        blend = self._blend
+        if blend.main.unit != "char" or not added:
+            return ""
+
+        def likeliest_after(marks: str) -> Ranked:
+            context = blend.highest_order.history(self._text + added + marks)
+            best = blend.best(context, "", 1, self._filter("", (*added, *marks)))
+            return best if best and best[0][0] > blend.ending(context) else []
+
+        return missing_marks(self._text[-_LOOK_BACK:] + added, likeliest_after)
 
     def _cursor(self) -> Cursor:
         return Cursor.at_end(self._text, self._blend.highest_order)
@@ -90,4 +116,8 @@ class Suggester:
         banned = rude.completing(before).union(
             self._unfit, blocked.completing(before) if blocked else ()
         )
-        return lambda token: token not in banned and (not words_only or token.isalnum())
+        takes_marks = bool(before) and is_word_part(before[-1])
+        return lambda token: (
+            token not in banned
+            and (not words_only or token.isalnum() or (takes_marks and is_mark(token[0])))
+        )

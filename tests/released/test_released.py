@@ -43,6 +43,16 @@ def test_the_models_suggest():
     assert texts(Predictor.load(FILES / "word.trie").complete("I love zoe", 1)) == ["Zoë's"]
 
 
+def test_a_model_that_was_cut_at_marks_answers_as_it_did():
+    """Commit 9307bfc trained it on these lines, as a word model of order 3."""
+    lines = ["ខ្ញុំ\u200bស្រឡាញ់\u200bភាសា ❤️", "İyi akşamlar", "çok iyi ışık"]
+    old = Predictor.load(FILES.with_name("cut-at-marks.trie"))
+    scores = [-3.88856, -0.95774, -1.07578]
+    assert [*map(old.model.score, lines)] == pytest.approx(scores, abs=1e-5)
+    assert [(s.text, s.replaces) for s in old.complete("ខ្ញុំ\u200bស្រ", 1)] == [("រឡ", 1)]
+    assert texts(old.complete("İy", 1)) == ["İyi"]
+
+
 def test_a_built_set_converts():
     zh = Predictor.load(FILES / "zh")
     assert page(zh, "womenquyinhang")[0] == "我们去银行"

@@ -47,13 +47,59 @@ def test_context_decides_the_first_word(en):
     assert en.complete("See you tomorrow m", 1)[0].text == "morning"
 
 
-def test_an_abbreviation_does_not_open_a_sentence(en):
-    assert "the" in texts(en.complete("Use one, e.g. th"))
+@pytest.mark.parametrize(
+    "before",
+    ["Use one, e.g.", "It takes approx.", "Acme Inc.", "Acme Ltd.", "the sales dept.", "the govt."],
+)
+def test_an_abbreviation_does_not_open_a_sentence(en, before):
+    assert "the" in texts(en.complete(f"{before} th"))
 
 
-def test_a_slip_ranks_below_exact_matches(en):
-    shown = texts(en.complete("it is on teh"))
-    assert shown.index("Tehran") < shown.index("the")
+@pytest.mark.parametrize(
+    "before",
+    [
+        "Me too.",
+        "Not anymore.",
+        "Get the app.",
+        "In the cloud.",
+        "For info.",
+        "In the USA.",
+        "Ask Sam.",
+        "Ask Zorb.",
+        "At 5 pm.",
+        "So do I.",
+    ],
+)
+def test_a_sentence_opens_after_any_other_full_stop(en, before):
+    assert "The" in texts(en.complete(f"{before} th"))
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("teh", "the"),
+        ("recieve", "receive"),
+        ("adn", "and"),
+        ("taht", "that"),
+        ("wiht", "with"),
+        ("becuase", "because"),
+        ("does'nt", "doesn't"),
+    ],
+)
+def test_a_slip_in_a_common_word_offers_it_first(en, typed, meant):
+    for before in ("", "it is on ", "we can "):
+        for k in (1, 5):
+            assert en.complete(before + typed, k)[0].text.lower() == meant
+
+
+def test_an_english_apostrophe_is_no_elision(en):
+    assert "ma'and" not in texts(en.complete("yes ma'a"))
+    assert all(word.startswith("don'") for word in texts(en.complete("I don'")))
+
+
+def test_a_slip_leaves_room_for_exact_matches(en):
+    assert "Tehran" in texts(en.complete("it is on teh"))
+    assert en.complete("I feel anx", 1)[0].text.startswith("anx")
 
 
 def test_a_word_on_offer_stays_while_the_letters_match(en):
