@@ -53,7 +53,8 @@ class Predictor:
         self._script = Script(settings.region if self.types_pinyin else None)
         self.pinyin = PinyinModels(self._models, self._script)
         words = [model for model, _ in self._models.for_words if model.spaced]
-        self._counter = FactCounter(words, self.pinyin if self.model.unit == "char" else None)
+        pinyin = self.pinyin if self.model.unit == "char" else None
+        self._counter = FactCounter(words, pinyin, bool(pinyin) and not self._models.has_lexicon)
         self.profile = Profile(None if user is None else Path(user).expanduser(), self._counter)
         self.reranker: LazyModel | None = None
         if settings.rerank and self.types_pinyin:

@@ -1,6 +1,7 @@
 """The facts that a commit shows."""
 
 from collections import Counter
+from itertools import groupby
 
 from ..ngram.model import Model
 from ..pinyin.lexicon import MAX_SYLLABLES, Lexicon
@@ -8,8 +9,11 @@ from ..pinyin.models import PinyinModels
 from ..pinyin.syllables import Reading
 from ..text import units
 from ..text.commit import Commit
+from ..text.filters import plain
 from ..text.hanzi import HANZI_RUN, find_unspaced, is_hanzi
+from ..text.unicode import is_letter, is_word_part
 from ..words.cursor import MAX_WORD
+from ..words.letters import tied
 from .facts import (
     FORM,
     MASK,
@@ -17,6 +21,7 @@ from .facts import (
     TERM,
     WORD,
     Fact,
+    after,
     reading_fact,
     sequence_facts,
     total_fact,
@@ -29,16 +34,26 @@ _WORD_CONTEXT = 200  # characters that hold the two tokens before a word
 
 
 class FactCounter:
-    """Counts words with the word models, if there are any, and hanzi with the pinyin models."""
+    """Counts words with the word models, if there are any, and hanzi with the pinyin models.
 
-    def __init__(self, words: list[Model], pinyin: PinyinModels | None) -> None:
-        self._words, self._pinyin = words, pinyin
+    With `letters`, it also counts the characters of every other script.
+    """
 
-    def knows(self, spelling: str) -> bool:
-        return any(model.vocabulary.spelled(spelling) for model in self._words)
+    def __init__(self, words: list[Model], pinyin: PinyinModels | None, letters: bool) -> None:
+        self._words, self._pinyin, self._letters = words, pinyin, letters
+
+    def knows(self, word: str) -> bool:
+        """Whether a model has the word. It may lack accents that the model has, but add none."""
+        if any(model.vocabulary.knows(word) for model in self._words):
+            return True
+        keys, typed = units.spelling(word), word.casefold()
+        forms = [m.vocabulary.text(i) for m in self._words for i in m.vocabulary.spelled(keys)]
+        return any(typed in (form.casefold(), plain(form), keys) for form in forms)
 
     def all_facts(self, commit: Commit) -> Counter[Fact]:
-        return Counter(self.word_facts(commit) + self.hanzi_facts(commit))
+        letters = self.letter_facts(commit)
+        totals = [total_fact(fact.topic) for fact in letters]
+        return Counter(self.word_facts(commit) + self.hanzi_facts(commit) + letters + totals)
 
     def word_facts(self, commit: Commit) -> list[Fact]:
         """Each word, alone and after the two tokens before it. A line starts as a sentence does."""
@@ -48,12 +63,33 @@ class FactCounter:
         for line in commit.text.splitlines():
             tokens = self._tokens(before + line)
             # A word that the context began is counted whole.
-            first = len(self._tokens(before)) - (before[-1:].isalnum() and line[:1].isalnum())
+            goes_on = bool(before and line) and is_word_part(before[-1]) and is_word_part(line[0])
+            first = len(self._tokens(before)) - goes_on
             for at in range(first, len(tokens)):
                 if tokens[at][0].isalpha() and len(tokens[at]) < MAX_WORD:
                     facts += [word_fact(tokens[at]), total_fact(WORD)]
                     facts += sequence_facts(tokens[max(0, at - 2) : at + 1], min(at, 2))
             before = ""
+        return facts
+
+    def letter_facts(self, commit: Commit) -> list[Fact]:
+        """Each letter after the one and two before it, without totals. Runs of hanzi are left out.
+
+        A fact counts once in a run of letters, so that hahaha does not pass for three uses.
+        """
+        if not self._letters:
+            return []
+        before = units.normalise(commit.before[-_WORD_CONTEXT:], "char")[-_NEIGHBOURS:]
+        text = before + units.normalise(commit.text, "char")
+        facts: list[Fact] = []
+        for are_letters, group in groupby(range(len(text)), lambda at: is_letter(text[at])):
+            run = [*group] if are_letters else []
+            facts += {
+                Fact(after([*map(tied, text[start:at])]), units.spelling(text[at]), text[at])
+                for at in run
+                for start in range(max(run[0], at - _NEIGHBOURS), at)
+                if at >= len(before) and not is_hanzi(text[start : at + 1])
+            }
         return facts
 
     def hanzi_facts(self, commit: Commit) -> list[Fact]:

@@ -6,6 +6,7 @@
 | `pick lc`         | `li'chong'`   | 李翀    | they were chosen for exactly these keys      |
 | `word z`          | `zoe`         | Zoë     | this word was written                        |
 | `after thank you` | `zoe`         | Zoë     | it followed these words, or characters       |
+| `after z⁀ o⁀`     | `e`           | ë       | it followed these letters within a word      |
 | `total`           | another topic |         | how much was counted there                   |
 | `form`            | 范晓峰        | 范曉峰  | it was added or picked in these characters   |
 | `shortcut`        | `brb`         | a text  | these keys expand to the text                |
@@ -19,6 +20,7 @@ from typing import NamedTuple, Protocol
 from ..errors import PredictorError
 from ..text.hanzi import UNSPACED
 from ..text.units import spelling
+from ..words.letters import TIE
 
 TERM, PICK, WORD, AFTER, TOTAL, SHORTCUT = "term", "pick", "word", "after", "total", "shortcut"
 FORM = "form"
@@ -134,6 +136,10 @@ def mentions(fact: Fact, text: str) -> bool:
     tokens = tokens_of(text)
     if fact.topic == SHORTCUT:
         return is_exactly(fact, tokens)
+    if TIE in (context := context_of(fact)):
+        chain = "".join(spellings_in(fact)).replace(TIE, "")
+        is_piece = fact.topic == context and chain in spelling(text)
+        return is_piece or (bool(tokens) and spelling(text) in chain)
     if len(text) == 1 and not fact.topic.startswith((AFTER, TOTAL)):
         return wording(fact) == tokens
     return bool(tokens) and holds(wording(fact), tokens)

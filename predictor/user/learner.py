@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from ..text.commit import Commit
+from ..text.units import spelling
 from .counting import FactCounter
 from .facts import WORD, Fact, context_of, spellings_in, total_fact
 from .forgetting import Forgotten
@@ -56,8 +57,16 @@ class Learner:
         held: dict[Fact, float] = {}
         for fact, times in words.items():
             (stored if unproven.isdisjoint(spellings_in(fact)) else held)[fact] = times
+        for fact, times in Counter(self._counter.letter_facts(commit)).items():
+            earlier = self._history.held(fact.topic, fact.detail).get(fact, 0)
+            is_proven = earlier + times >= _TYPINGS_TO_STORE or self._uses(fact) > earlier
+            for each in (fact, total_fact(fact.topic)):  # a total names the letters too
+                table = stored if is_proven else held
+                table[each] = table.get(each, 0) + times
+                if is_proven and earlier:
+                    proven[each] = proven.get(each, 0) + earlier
         for fact, uses in proven.items():
-            stored[fact], held[fact] = stored.get(fact, 0) + uses, -uses
+            stored[fact], held[fact] = stored.get(fact, 0) + uses, held.get(fact, 0) - uses
         if (picks := self._counter.pick_facts(commit)) and self._counts_as_pick(commit, picks[0]):
             stored |= dict.fromkeys(picks, 1)
         for fact, times in Counter(self._counter.mending_facts(commit)).items():
@@ -77,20 +86,37 @@ class Learner:
         """
         typed: Counter[str] = Counter()
         for fact, times in words.items():
-            typed[fact.detail] += times * fact.topic.startswith(WORD)
+            if fact.topic.startswith(WORD):
+                typed[fact.text.casefold()] += times
+        named = {keys for fact in words for keys in spellings_in(fact)}
         unproven = set()
         proven: dict[Fact, float] = {}
-        for keys in {keys for fact in words for keys in spellings_in(fact)}:
-            if not keys[:1].isalpha() or self._counter.knows(keys):
+        # Of a word that is only context, the spelling is all that would be stored.
+        for word in typed.keys() | (named - {*map(spelling, typed)}):
+            if not (keys := spelling(word))[:1].isalpha() or self._counter.knows(word):
                 continue
-            held = self._history.held(topic := f"{WORD} {keys[0]}", keys)
-            uses = sum(n for n, detail, _ in self._history.find(topic, keys) if detail == keys)
+            topic, is_typed = f"{WORD} {keys[0]}", word in typed
+            held = {
+                fact: uses
+                for fact, uses in self._history.held(topic, keys).items()
+                if not is_typed or fact.text.casefold() == word
+            }
+            uses = sum(
+                uses
+                for uses, detail, text in self._history.find(topic, keys)
+                if (text.casefold() if is_typed else detail) == word
+            )
             is_stored = uses > sum(held.values())
-            if is_stored or (typed[keys] and (picked or uses + typed[keys] >= _TYPINGS_TO_STORE)):
+            if is_typed and (is_stored or picked or uses + typed[word] >= _TYPINGS_TO_STORE):
                 proven |= held
-            else:
+            elif not is_stored:
                 unproven.add(keys)
         return unproven, proven
+
+    def _uses(self, fact: Fact) -> float:
+        """On disk and in memory together."""
+        found = self._history.find(fact.topic, fact.detail)
+        return sum(count.uses for count in found if count.text == fact.text)
 
     def _counts_as_pick(self, commit: Commit, pick: Fact) -> bool:
         """Taking the first candidate says nothing, unless earlier picks compete with it."""

@@ -1,24 +1,31 @@
 """Masks what may be secret, before anything is learned.
 
-Only hanzi and plain words are ever learned, so digits and symbols never are. What is masked here
-is the letters around them, and whatever is said about a password. Patterns cannot find every
-secret, so `learner.py` also keeps unknown words off the disk.
+Only hanzi and the letters of plain words are ever learned, so digits and symbols never are. What
+is masked here is the letters around them, and whatever is said about a password. Patterns cannot
+find every secret, so `learner.py` also keeps unknown words off the disk.
 """
 
 import re
+import unicodedata
 from functools import lru_cache
 
+from ..text.commit import CONTEXT
 from ..text.hanzi import HANZI
+from ..text.keyboard import one_edit
+from ..text.unicode import SOUTHEAST_ASIAN, WORD_CHARACTER, ZERO_WIDTH_SPACE, UnicodePattern
 from .facts import MASK
 
-_CHUNK = re.compile(rf"[^\s{HANZI}\u3000-\u33ff，！？；：（）]+")
+_CHUNK = re.compile(rf"[^\s{ZERO_WIDTH_SPACE}{HANZI}\u3000-\u33ff，！？；：（）]+")
 _QUOTES = "\"'“”„‘’‚«»‹›*_—–"
 _PLAIN = re.compile(
     rf"""[{_QUOTES}(\[¿¡,;:…]* [^\W\d_]+ (?: (?:[-'’—–/…]|--|\.\.\.) [^\W\d_]+ ){{0,2}}
     [-{_QUOTES})\].,;:!?…]*""",
     re.VERBOSE,
 )
-_MARK = re.compile("[\u0300-\u036f\u0900-\u0dff]")  # parts of letters that \w leaves out
+# What `_PLAIN` should read as one letter: a letter with its marks, or a run with no word spaces,
+# whose length says nothing. Other scripts' punctuation reads as a full stop.
+_LETTER_GROUP = UnicodePattern(rf"{SOUTHEAST_ASIAN}+|\p{{L}}[\p{{M}}\p{{Join_Control}}]+", "(?!)")
+_STOP = UnicodePattern(r"\p{Terminal_Punctuation}", "(?!)")
 _LONGEST_CHUNK = 64
 _RANDOM_LETTERS = re.compile(
     r"""(?:[a-z][A-Z].*){2} | [a-z][A-Z]{2,}[a-z] | [A-Z]{16} | [^\W\d_]{40}
@@ -30,8 +37,9 @@ _MENTION = re.compile(  # in lower case
     r"""(?:pas|(?<![a-z])p[a@4*]?[s$5*]) [s$5*]* [ -]? (?:[wo0*]{1,2}r[dt]|phrase|code|key|wd)
     | kennwort | mot\ de\ passe
     | contraseña | wachtwoord | парол | パスワード | 暗証番号 | 비밀번호
+    | şifre | पासवर्ड | รหัส | ពាក្យសម្ងាត់
     | (?<![a-z]) (?: (?:api|secret|access|private|pin|key|wifi|door)?(?:key|code|token)s?
-                   | pins? | p[sw]?wd? | pword | clave
+                   | pins? | p[sw]?wd? | pword | clave | parola[a-z]*
                    | p/w | otp | 2fa | cvv | credentials? | log-?in | mima | senha | hasło | pass
                    | (?:seed|recovery|safe|magic)\ (?:words?|phrase|answer) | combination
                    | secrets?(?!\ is\ (?:that|to)\b)
@@ -42,6 +50,11 @@ _MENTION = re.compile(  # in lower case
         | [开開][机機] | 恢复 | 注册 ) \ ?[码碼]""",
     re.VERBOSE,
 )
+_PASSWORD_WORDS = (  # long enough that one slip makes no other word, but for passport
+    *("password", "passphrase", "passcode"),
+    *("passwort", "kennwort", "wachtwoord", "contraseña"),
+)
+_LONG_WORD = re.compile(r"[^\W\d_]{7,}")
 _POINTS_BACK = re.compile(
     r"""\W* (?:[a-z]+\W+)?
     (?: (?:that|this|it)(?:['’]s|\ is|\ was)\b | above\b | [这這那][个個]?就?是 | 以上 | 上面 )""",
@@ -60,7 +73,7 @@ _NOT_PINYIN = re.compile(f"[0-9{_SYMBOLS}]")
 _DOMAIN = "[.。](?i:com|net|org|edu|gov|cn|io)(?![a-zA-Z])"
 _RUNS_ON = re.compile(rf"(?:——|￥)?[0-9{_SYMBOLS}]|[！!][0-9]|{_DOMAIN}|[^\s，]{{0,30}}@")
 _RUNS_FROM = re.compile(rf"(?:[{_SYMBOLS}]|@[^\s，]*)\Z")
-_FOREIGN_WORD = re.compile(rf"[^\W{HANZI}]+")
+_FOREIGN_WORD = UnicodePattern(f"(?:(?![{HANZI}]){WORD_CHARACTER})+", for_ascii=r"\w+")
 _NOT_SPACE = re.compile(r"\S+")
 
 
@@ -75,9 +88,10 @@ def without_foreign_words(text: str, stop: int) -> str:
     """Masks the words that begin before `stop`, which are not the user's own."""
     if stop <= 0:
         return text
-    word = _FOREIGN_WORD.match(text, stop - 1)
+    pattern = _FOREIGN_WORD.suited_to(text)
+    word = pattern.match(text, stop - 1)
     stop = word.end() if word else stop
-    return _FOREIGN_WORD.sub(_mask, text[:stop]) + text[stop:]
+    return pattern.sub(_mask, text[:stop]) + text[stop:]
 
 
 def is_garbled(text: str, start: int, stop: int) -> bool:
@@ -90,7 +104,18 @@ def is_garbled(text: str, start: int, stop: int) -> bool:
 
 
 def _mentions_secret(text: str) -> bool:
-    return _MENTION.search(text.lower()) is not None
+    text = unicodedata.normalize("NFKC", text).replace("İ", "i").lower()  # full-width letters too
+    return bool(_MENTION.search(text)) or any(map(_is_misspelt_password, _LONG_WORD.findall(text)))
+
+
+@lru_cache(1 << 10)
+def _is_misspelt_password(word: str) -> bool:
+    word = word.removesuffix("s")
+    return word != "passport" and any(
+        word in one_edit(meant, alphabet=word)
+        for meant in _PASSWORD_WORDS
+        if abs(len(meant) - len(word)) < 2 and len({*meant} - {*word}) < 2
+    )
 
 
 def _without_mentions(text: str) -> str:
@@ -122,12 +147,14 @@ def _mask(match: re.Match[str]) -> str:
 
 
 def _mask_unless_plain(match: re.Match[str]) -> str:
-    is_plain = len(chunk := match[0]) < _LONGEST_CHUNK and _is_plain(chunk)
-    return chunk if is_plain else MASK * len(chunk)
+    return chunk if len(chunk := match[0]) < CONTEXT and _is_plain(chunk) else MASK * len(chunk)
 
 
 @lru_cache(1 << 10)
 def _is_plain(chunk: str) -> bool:
     if not any(map(str.isalnum, chunk)):
         return True
-    return bool(_PLAIN.fullmatch(_MARK.sub("a", chunk))) and not _RANDOM_LETTERS.search(chunk)
+    chunk = unicodedata.normalize("NFC", chunk)
+    chunk = _LETTER_GROUP.suited_to(chunk).sub("ä", _STOP.suited_to(chunk).sub(".", chunk))
+    is_short = len(chunk) < _LONGEST_CHUNK
+    return is_short and bool(_PLAIN.fullmatch(chunk)) and not _RANDOM_LETTERS.search(chunk)

@@ -67,6 +67,42 @@ def test_what_is_announced_as_a_password_is_not_stored(en, store, text):
 
 
 @pytest.mark.parametrize(
+    "mention",
+    [
+        "ｐａｓｓｗｏｒｄ",
+        "ＰＩＮ",
+        "pasword",
+        "passowrd",
+        "Psasword",
+        "oassword",
+        "Kenwort",
+        "ŞİFRE",
+    ],
+)
+def test_a_mention_may_be_misspelt_or_in_full_width(en, store, mention):
+    en.learn(f"My {mention} is giraffe")
+    en.close()
+    assert on_disk(store, "giraffe") == []
+
+
+def test_a_passport_is_no_password(en, store):
+    en.learn("My passport shows a giraffe")
+    en.close()
+    assert "giraffe" in listed(store)
+
+
+@pytest.mark.parametrize("earlier", ["", "a giraffe"])
+def test_accents_make_a_known_word_unknown(en, store, earlier):
+    en.learn(earlier)
+    en.learn("Try gíráffé at the cafe")
+    en.entries()
+    assert on_disk(store, "gíráffé", "cafe") == ["cafe"]
+    en.learn("gíráffé and gíráffé")
+    en.close()
+    assert listed(store)["gíráffé"].uses == 3
+
+
+@pytest.mark.parametrize(
     "text",
     ["电话幺三八零零幺三八", "电话幺三八 零零幺 三八零", "写给，饕餮@例子.中国"],
 )
