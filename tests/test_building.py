@@ -20,15 +20,16 @@ characters = { order = 3, min_count = 1, size = "1M", keep_counts = true, weight
 words = { order = 3, min_count = 1, size = "2M", listed_words = 3000, weights = { open-gram = 1, lists = 1, chat = 2 } }
 [en]
 credits = []
-groups = { chat = ["chat"] }
+groups = { chat = ["chat"], written = ["written/mail"] }
 [en.words]
 order = 3
 min_count = 1
 size = "1M"
 vocabulary = 1000
 edited = ["chat"]
-selected = { mail = { like = "prose", share = 0.5 } }
-weights = { everything = 2, mail = 1, lists = 1 }
+selected = { mail = { like = "written", share = 1 } }
+trust = { group = "written", weight = 2 }
+weights = { everything = 2, written = 1, mail = 1, lists = 1 }
 """  # noqa: E501
 
 
@@ -49,6 +50,8 @@ def corpus(tmp_path):
     lexicon = "银行 1 yin'hang\n行 2 hang:10% xing:90%\n"
     (folder / "lexicon.txt.xz").write_bytes(lzma.compress(lexicon.encode()))
     (tmp_path / "recipe.toml").write_text(RECIPE)
+    (tmp_path / "written").mkdir()
+    (tmp_path / "written" / "mail.txt").write_text("# Model-written.\nPlease send the invoice\n")
     return tmp_path / "corpus"
 
 

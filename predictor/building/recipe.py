@@ -135,7 +135,7 @@ class Steps:
                     for words in map(str.split, lines(others))
                 ]
             )
-            chosen = compress(lines(others), scores > np.quantile(scores, 1 - share))
+            chosen = compress(lines(others), scores >= np.quantile(scores, 1 - share))
             with replacing(path, PRIVATE) as file:
                 file.writelines(f"{line}\n".encode() for line in chosen)
 
@@ -179,7 +179,10 @@ def mixed(
         weights = fit_mixture(np.stack([_probs(parts[name], tuning) for name in names], axis=1))
     else:
         raise PredictorError("the recipe gives neither weights nor tuning text; add one of them")
-    table = interpolate([_load(name, parts[name]) for name in names], weights)
+    tables, trust = {name: _load(name, parts[name]) for name in names}, settings.get("trust", {})
+    table = interpolate(
+        [*tables.values()], weights, tables.get(trust.get("group")), trust.get("weight", 0)
+    )
     mixture = dict(zip(names, np.round(weights, 3).tolist(), strict=True))
     return replace(table, about=replace(table.about, about={"mixture": mixture}))
 

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from string import ascii_letters
 from typing import Literal
 
 from ..predictor import Predictor
@@ -16,6 +15,7 @@ Learning = Literal["all", "picks", "nothing"]
 
 _ANCHOR = 64  # characters by which one text is found in another
 _LAST_WORD = re.compile(rf"[^\s{UNSPACED}]+\Z")
+_BEGUN = re.compile(rf"[^\W\d_{UNSPACED}]+\Z")
 _find_letter = re.compile(r"[^\W\d_]").search
 
 
@@ -33,7 +33,8 @@ class Field:
 
     def document(self, predictor: Predictor) -> Document:
         """The text without the word being typed, so that it is not counted again at each key."""
-        before = self.before.rstrip(ascii_letters)
+        begun = _BEGUN.search(self.before[-_ANCHOR:])
+        before = self.before[: -len(begun[0])] if begun else self.before
         if (document := self._documents.get(predictor)) is None:
             document = self._documents[predictor] = predictor.document(before)
         if document.text != (text := before + self.after):

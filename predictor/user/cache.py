@@ -22,7 +22,7 @@ class Smoothing(NamedTuple):
 
 # All of these were tuned with `eval --learn`, against the loss on unrelated text.
 _WORDS = (Smoothing(0.15, 300), Smoothing(0.3, 10), Smoothing(0.5, 3))  # by the context's length
-_TERMS, _CHARACTERS = Smoothing(0.06, 1_000), Smoothing(0.03, 1_000)  # a lone hanzi says less
+_TERMS, _CHARACTERS = Smoothing(0.06, 1_000), Smoothing(0.02, 1_000)  # a lone hanzi says less
 _DISCOUNT = 0.75  # of a term's first use, which may be chance or a mistake
 _EXPECTED = 2.5  # only uses beyond this many times what the word model predicts say anything
 _MAX_TOTAL = 100_000  # words, so that a long history does not drown a new name

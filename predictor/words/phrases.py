@@ -123,7 +123,7 @@ class Continuer:
         return sorted([line for line in lines if line[0]], key=lambda p: (-p[0], p[1]))[:k]
 
     def _search(self, k: int, stretch: int, marks: str, least: float) -> Iterator[Phrase]:
-        """Best first, by probability times length. `stretch` allows for so many times the tokens."""
+        """Best first, by probability times length. With `stretch`, it goes so many times as far."""
         heap: list[tuple[float, float, Tokens]]
         heap = [(-prob, prob, (token,)) for prob, token in self._first(k + 1)]
         is_prose = bool(marks) and self.blend.main.unit != "byte"

@@ -15,7 +15,8 @@ from keyboard_driver import (
     pasted,
 )
 
-from predictor import train
+from predictor import InputContext, train
+from predictor.editors.prompt.row import Row
 
 
 @pytest.fixture
@@ -58,6 +59,13 @@ def test_ghost_text_is_shown_but_is_not_in_the_text(demo, words):
 @pytest.mark.parametrize("keys", ["今天天", pasted("今天天"), "jintian 天"])
 def test_next_characters_are_numbered_with_probabilities(demo, keys):
     assert re.match(r" 1 气 \d+%  2 \S ", demo().type(keys).rows[1])
+
+
+def test_unlikely_predictions_are_dimmed(zh):
+    field = InputContext(zh)
+    row = {text: style for style, text in Row().fragments(field.set_text_before("谢"))}
+    first, *_, last = field.view().candidates
+    assert "unlikely" in row[last.text] and "unlikely" not in row[first.text]
 
 
 def test_the_status_line_counts_saved_keys(demo, words):

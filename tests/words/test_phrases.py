@@ -1,9 +1,14 @@
+from itertools import permutations
+from pathlib import Path
+
 import pytest
 from pages import texts
 
-from predictor import Predictor, train
+from predictor import InputContext, Predictor, train
 from predictor.evaluation.typist import evaluate
 
+_LINES = Path(__file__).with_name("openings.tsv").read_text().splitlines()
+OPENINGS = [line.split("\t") for line in _LINES[1:]]
 QUERIES = {
     "new york times": 90,
     "new york weather tomorrow": 50,
@@ -30,11 +35,34 @@ def test_a_character_model_of_queries_completes_them_whole(tmp_path):
     assert texts(Predictor.load(tmp_path / "queries.trie").phrases("ne", 1)) == ["w york times"]
 
 
-def test_english_phrases_go_several_words_on(en):
-    phrases = en.phrases("Let me kn", 3)
-    assert len(phrases) == 3
-    assert all(p.text.startswith("know ") and p.replaces == 2 for p in phrases)
-    assert [p.prob for p in phrases] == sorted((p.prob for p in phrases), reverse=True)
+def test_stock_openings_have_their_usual_continuation_among_three_phrases(en):
+    def has_it(opening, usual):
+        shown = [f"{text} " for text in texts(en.phrases(opening, 3))]
+        return any(text.startswith(f"{each} ") for text in shown for each in usual.split("|"))
+
+    assert sum(has_it(*row) for row in OPENINGS) >= 0.85 * len(OPENINGS)
+
+
+def test_phrases_end_where_a_phrase_ends_and_differ(en):
+    for opening in ["Let me kn", "Thanks in adv", "We need to", *dict(OPENINGS)]:
+        shown = texts(en.phrases(opening, 3))
+        assert not any(text.endswith((" the", " a", " of", " your")) for text in shown), shown
+        assert not any(f"{a} ".startswith(f"{b} ") for a, b in permutations(shown, 2))
+    assert texts(en.phrases("Thanks in adv", 1)) == ["advance"]
+
+
+def test_a_stock_opening_has_ghost_text(en):
+    assert en.phrases("I look forward to ", 1)[0].text == "hearing from you"
+    assert en.ghost("I look forward to ").text == "hearing from you"
+    assert en.ghost("Thanks in adv").text == "advance"
+
+
+def test_a_ghost_brings_a_space_that_a_mark_replaces(en):
+    assert en.ghost("It is accordi").text == "according to "
+    field = InputContext(en)
+    for key in [*"It is accordi", "right", *", "]:
+        field.press(key)
+    assert field.text_before == "It is according to, "
 
 
 def test_chinese_phrases_go_several_characters_on(zh):

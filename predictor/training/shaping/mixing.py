@@ -81,8 +81,17 @@ def fit_mixture(probs: Array) -> list[float]:
     return [float(weight) for weight in weights]
 
 
-def interpolate(tables: Sequence[Table], weights: Sequence[float]) -> Table:
-    """Exact on the n-grams that any table lists. A table gives 0 to a token that it lacks."""
+def interpolate(
+    tables: Sequence[Table],
+    weights: Sequence[float],
+    trusted: Table | None = None,
+    trust: float = 0,
+) -> Table:
+    """Exact on the n-grams that any table lists. A table gives 0 to a token that it lacks.
+
+    After two tokens or more, the `trusted` table gains up to `trust` in weight: the more, the less
+    it backs off there. A small text's stock phrases are then not drowned by the other tables.
+    """
     shares = [weight / sum(weights) for weight in weights]
     sources = [(table, share) for table, share in zip(tables, shares, strict=True) if share]
     tables, unit = [table for table, _ in sources], tables[0].about.unit
@@ -99,10 +108,14 @@ def interpolate(tables: Sequence[Table], weights: Sequence[float]) -> Table:
 
     probs = [np.zeros(len(level)) for level in links]
     counts = [np.zeros(len(level), np.int64) for level in links]
+    totals: list[Array | float] = [1.0] * order
     for table, share in sources:
-        for k, (own_probs, own_counts) in enumerate(_evaluate(table, links, tokens)):
-            probs[k] += share * own_probs
+        for k, (own_probs, own_counts, backoffs) in enumerate(_evaluate(table, links, tokens)):
+            gain = trust * (1 - 10**backoffs) ** 2 if table is trusted and k > 1 else 0.0
+            probs[k] += (share + gain) * own_probs
             counts[k] += own_counts
+            totals[k] += gain
+    probs = [each / total for each, total in zip(probs, totals, strict=True)]
     probs[0][BOS_ID] = 0
     counted = min((t.about.counted_order for t in tables if t.about.counted_order), default=0)
     permissions = reduce(and_, [table.about.permissions for table in tables])
@@ -139,19 +152,23 @@ def _known_probs(model: Model, sentence: str) -> list[float]:
     return [0.0 if token_id == UNK_ID else 10**logprob for token_id, logprob in scored]
 
 
-def _evaluate(table: Table, links: list[Links], tokens: list[str]) -> Iterator[tuple[Array, Array]]:
-    """For each order, the table's probability and count of every n-gram in `links`."""
+def _evaluate(
+    table: Table, links: list[Links], tokens: list[str]
+) -> Iterator[tuple[Array, Array, Array]]:
+    """By order, for each n-gram in `links`: its probability, count and context's back-off."""
     ids = id_map(tokens, table.tokens).astype(np.int64)
     known = (ids != UNK_ID) | (np.arange(len(ids)) == UNK_ID)
     places, logprobs, literal = ids, table.logprobs[0][ids], known
-    yield 10**logprobs * known, table.counts[0][ids] * known
+    yield 10**logprobs * known, table.counts[0][ids] * known, np.zeros(len(ids))
     size = len(table.links[0])
     for k, level in enumerate(links[1:], 1):
         logprobs, counts = logprobs[level.suffixes], np.zeros(len(level), np.int64)
+        backoffs = np.zeros(len(level), np.float32)
         if k < len(table.links):
             own, contexts = table.links[k], places[level.prefixes]
             rows = np.flatnonzero(contexts >= 0)
-            logprobs[rows] += table.backoffs[k - 1][contexts[rows]]
+            logprobs[rows] += (own_backoffs := table.backoffs[k - 1][contexts[rows]])
+            backoffs[rows] = own_backoffs
             keys = own.prefixes.astype(np.int64) * size + own.tokens
             keys = np.append(keys, np.iinfo(np.int64).max)
             wanted = contexts[rows] * size + ids[level.tokens[rows]]
@@ -162,7 +179,7 @@ def _evaluate(table: Table, links: list[Links], tokens: list[str]) -> Iterator[t
             places[rows] = at
             logprobs[rows], counts[rows] = table.logprobs[k][at], table.counts[k][at]
         literal = literal[level.prefixes] & known[level.tokens]
-        yield 10**logprobs * known[level.tokens], counts * literal
+        yield 10**logprobs * known[level.tokens], counts * literal, backoffs
 
 
 def _credits(sources: list[tuple[Table, float]]) -> dict[str, Any]:
