@@ -16,7 +16,7 @@ from .classes import cluster
 from .filling import filled
 from .recipe import UNKNOWN, Section, Steps, finish, mixed, unigram_table
 
-_CLUSTERINGS = 5
+_CLUSTERINGS = 8
 _PUNCTUATION = ".,?!:;-\"'()/$%&"
 _SECOND_FORM_SHARE = 0.2  # keeps May beside may and US beside us, but not The beside the
 _SECOND_FORM_COUNT = 500

@@ -7,7 +7,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, compress, islice
+from itertools import chain, compress
 from pathlib import Path
 from typing import Any
 
@@ -57,9 +57,14 @@ class Steps:
         return files
 
     def lines(self, group: str) -> Iterable[str]:
+        """A written file has comments, and may give a line's count after a tab."""
         for file in self.files(group):
-            has_heading = not file.is_relative_to(self.texts)  # which says that it is model-written
-            yield from islice(read_lines(file), has_heading, None)
+            if file.is_relative_to(self.texts):
+                yield from read_lines(file)
+                continue
+            for line in read_lines(file):
+                text, _, count = line.partition("\t")
+                yield from [text] * int(count or 1) * (not line.startswith("#"))
 
     def step(self, name: str, inputs: object, make: Callable[[Path], object]) -> Path:
         """The file that `make` writes, reused for as long as its inputs stay the same."""

@@ -183,8 +183,13 @@ class Session:
             self.refresh()
 
     def keep_as_typed(self) -> None:
-        """The letters, and if they may end an address, the keys of all of it."""
-        if self.menu.entries and self.run.offer:
+        """The letters, and if they may end an address, the keys of all of it.
+
+        Whoever has mended a word wants the sentence, and not its letters.
+        """
+        if self.composition and self.composition.pins:
+            self.convert()
+        elif self.menu.entries and self.run.offer:
             self._restore(self.run.offer.text)
         else:
             self.keep_letters()

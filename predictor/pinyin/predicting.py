@@ -17,7 +17,7 @@ from ..text.hanzi import HANZI_RUN, is_hanzi
 from .context import COMMON_COST, RECENT
 from .scoring import Scorer
 
-_CHARACTERS, _WORDS = 20, 16  # taken from each model; three times as many gain 0.2 points
+_CHARACTERS, _WORDS = 20, 16  # taken from each model
 _LAST = 3  # characters; these are seldom written again at once
 _BY_CHARACTERS = 0.1  # the share of a character that no likely word begins with
 _BEGUN = (2, 3)  # characters of a word that may stand before the cursor
@@ -65,28 +65,15 @@ def rivals(
     earlier = written[:-_LAST]
     likeliest = "".join([vocabulary.text(at) for _, at in state.best(_CHARACTERS, plain.ids)])
     last, costs = text[-1:], state.unigrams.costs
-    for character in dict.fromkeys(
-        "".join(HANZI_RUN.findall(likeliest + earlier)) + "".join([*starts, *endings])
-    ):
+    hanzi = "".join([*HANZI_RUN.findall(likeliest + earlier), *starts, *endings])
+    for character in dict.fromkeys(hanzi):
         if (number := vocabulary.id(character)) != UNK_ID:
             logprob, cost = state.logprob(number), costs[number]
             prob, is_last = 10**logprob, character in written[-_LAST:]
             words = log10(starts.get(character, 0) + unlisted + _BY_CHARACTERS * prob)
             recent = cost - COMMON_COST if character in earlier and not is_last else 0
-            is_pair = last + character in written
-            yield (
-                character,
-                (
-                    logprob,
-                    words,
-                    -cost,
-                    recent,
-                    is_pair,
-                    endings[character],
-                    state.matched(number) > 2,
-                    prob,
-                ),
-            )
+            pair, seen = last + character in written, state.matched(number) > 2
+            yield character, (logprob, words, -cost, recent, pair, endings[character], seen, prob)
 
 
 def word_endings(scorer: Scorer, text: str) -> dict[str, float]:

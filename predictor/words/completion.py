@@ -15,6 +15,7 @@ from .cursor import Cursor
 from .slips import corrections
 
 _NAME_ODDS = 30.0  # a capital typed in mid-sentence makes words that have one so much likelier
+_UNTYPED_CAPITAL = 3.0  # and a small letter makes them so much less likely
 # Unicode's word rules suggest a break between an apostrophe and a vowel for French and Italian.
 _ELISION = re.compile("(.+')([aeiouhœæ][^']*)")
 _ELISION_PROB = 0.05  # of a word joined to an article with which no model has seen it
@@ -78,8 +79,13 @@ def _spelled(blend: Blend, cursor: Cursor, keys: str, k: int, accept: Accept) ->
                 (prob / _NAME_ODDS, word) for prob, word in ranked if not word[0].isupper()
             ]
             ranked.sort(key=_best_first)
+        unread = 0.0  # the most that a word which was not fetched can have
+        if begun.islower() and not cursor.opens_sentence and blend.main.unit == "word" and ranked:
+            unread = ranked[-1][0]
+            ranked = [(p / _UNTYPED_CAPITAL if w[0].isupper() else p, w) for p, w in ranked]
+            ranked.sort(key=_best_first)
         ranked = _distinct(ranked, cursor)
-        if len(ranked) >= k or exhausted:
+        if exhausted or (len(ranked) >= k and ranked[k - 1][0] >= unread):
             return ranked[:k]
         wanted *= 2
 

@@ -16,21 +16,19 @@ from .blend import Blend
 from .completion import exact_completions
 from .cursor import CLOSING_MARKS, Cursor
 
-# A ghost is worth the keys that it is expected to save, less this many for the chance that it is
-# wrong. Both were tuned so that two ghosts in three are exactly right on held-out text.
-_WRONG_GHOST_KEYS, _RIGHT_GHOST_KEYS = 4.0, 2.0
+# A right ghost is worth the keys that it saves and a little more, and a wrong one costs some. Within
+# a word it costs more, as it stays for several keys. These make two ghosts in three exactly right.
+_RIGHT_GHOST_KEYS, _WRONG_GHOST_KEYS, _WRONG_ENDING_KEYS = 2.4, 6.0, 11.0
 _LEAST_GHOST = 0.2
 _GHOST_RIVALS = 6  # words that fit the letters; the rest are guessed from the last of these
-_UNKNOWN_WORD_PROB = 1e-4  # that the letters typed begin a word which no model has
+_UNKNOWN_WORD_PROB = 1e-5  # that the letters typed begin a word which no model has
 _MAX_TOKENS = 10
 _LETTERS_PER_WORD = 6
 _LEAST_STEP = 0.03  # a phrase goes on only with tokens that are so likely
 _BRANCHES = 3
 _ENDINGS = ".,?!，。？！ "
-_GOOD_ENDING = (
-    0.1  # the chance of such a mark, at which a phrase counts in full: "of the" has 0.001
-)
-_LONE_WORD = 0.3  # what a phrase of one token counts, unless a mark is likelier than that to follow
+_GOOD_ENDING = 0.1  # a phrase counts in full if such a mark is so likely; after "of the" it is not
+_LONE_WORD = 0.1  # what a phrase of one token counts, unless a mark is very likely to follow
 _SHORT_LINE = 8  # tokens; a model of lines this short on average is a list of queries or titles
 _EXPANSIONS_PER_PHRASE = 8
 _UNSPACED_MARKS = ".,?!:-)"
@@ -84,11 +82,13 @@ class Continuer:
         if begun:
             unlisted = ranked[-1][0] * 2 if len(ranked) == _GHOST_RIVALS else 0
             confidence /= sum(prob for prob, _ in ranked) + unlisted + _UNKNOWN_WORD_PROB
-        ghosts = [*self._ghosts(token, confidence)]
-        worth, sure, text = max(
-            [(_ghost_worth(p, text[len(begun) :]), p, text) for p, text in ghosts],
-            default=(0, 0, ""),
-        )
+        wrong = _WRONG_ENDING_KEYS if begun else _WRONG_GHOST_KEYS
+        worth, sure, text = 0.0, 0.0, ""
+        for prob, longer in self._ghosts(token, confidence):
+            right = keys_to_type(longer[len(begun) :]) - 1 + _RIGHT_GHOST_KEYS
+            worth, sure, text = max(
+                (worth, sure, text), (prob * right - (1 - prob) * wrong, prob, longer)
+            )
         if worth <= 0:
             return None
         # Ghost text only adds: it cannot mend a letter, an accent or an apostrophe already typed.
@@ -166,11 +166,7 @@ class Continuer:
 def _worth(phrase: Phrase) -> float:
     """Its probability, lowered where no phrase ends, and for a lone word, which `complete` has."""
     worth = phrase.prob * min(1, (phrase.ending + 1e-4) / _GOOD_ENDING)
-    return worth * (max(phrase.ending, _LONE_WORD) if len(phrase.tokens) == 1 else 1)
-
-
-def _ghost_worth(prob: float, added: str) -> float:
-    return prob * (keys_to_type(added) - 1 + _RIGHT_GHOST_KEYS) - (1 - prob) * _WRONG_GHOST_KEYS
+    return worth * (max(phrase.ending**3, _LONE_WORD) if len(phrase.tokens) == 1 else 1)
 
 
 def _shared_start(one: Tokens, other: Tokens) -> Tokens:
