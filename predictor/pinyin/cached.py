@@ -7,7 +7,7 @@ fraction of the best candidate's for each time that the user picked the term.
 
 import math
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
@@ -31,11 +31,19 @@ class CachedTerm(NamedTuple):
     picks: float
 
 
+class TermQuery(NamedTuple):
+    initials: str
+    start: str  # of the reading
+    wants_prob: bool  # an initial or unfinished syllable alone is too vague for all but picks
+    is_opening: bool  # picks count only at the start of the input
+
+
 class TermCache(Protocol):
     def terms(
-        self, initials: str, start: str, static_prob: Callable[[str], float], opening: bool
-    ) -> list[CachedTerm]: ...
+        self, queries: Sequence[TermQuery], static_prob: Callable[[str], float]
+    ) -> list[tuple[int, CachedTerm]]: ...
 
+    def has_longer(self, initials: str, start: str) -> bool: ...
     def shortcuts(self, keys: str) -> dict[str, int]: ...
     def has_words(self) -> bool: ...
     def words(self, start: str) -> list[tuple[str, str, float]]: ...
@@ -43,37 +51,42 @@ class TermCache(Protocol):
 
 
 class CacheSource:
+    """Of one decoder."""
+
     def __init__(self, scorer: Scorer, cache: TermCache) -> None:
         self._scorer, self._cache = scorer, cache
+        self._stems: dict[Sounds, bool] = {}
+
+    def has_longer(self, sounds: Sounds) -> bool:
+        if (found := self._stems.get(sounds)) is None:
+            initials, start, _, _ = _query(sounds, False)
+            found = self._stems[sounds] = self._cache.has_longer(initials, start)
+        return found
 
     def extend(self, site: Site) -> list[Path]:
+        if not site.spans:
+            return []
         scorer, lexicon = self._scorer, self._scorer.lexicon
         paths: list[Path] = []
         picked: list[tuple[float, Path]] = []
-        for span in site.spans:
-            sounds = span.sounds
-            terms = self._cache.terms(*_index_keys(sounds), self._static_prob, not span.cuts[0])
-            for text, spelled, prob, picks in terms:
-                reading, beam = (
-                    tuple(spelled.split("'")[:-1]),
-                    site.decoder.columns[span.cuts[0]].beam,
+        queries = [_query(span.sounds, not span.cuts[0]) for span in site.spans]
+        for at, (text, spelled, prob, picks) in self._cache.terms(queries, self._static_prob):
+            span, reading = site.spans[at], tuple(spelled.split("'")[:-1])
+            if not lexicon.fits(reading, span.sounds):
+                continue
+            own, beam = span._replace(is_own=True), site.decoder.columns[span.cuts[0]].beam
+            if picks:
+                picks *= 10 ** (-span.cost * _ABBREVIATION_WEIGHT)
+                picked.append((picks, scorer.extend(beam[0], own, text, reading, Features())))
+            for path in beam[:_BEAM_PATHS] if prob else ():
+                features = Features(
+                    keys=-span.cost - lexicon.fuzziness(reading, span.sounds),
+                    cached=math.log10(prob),
+                    cached_context=scorer.context_gain(path, scorer.term(text)),
+                    cached_terms=1,
+                    cached_characters=len(text),
                 )
-                if not (prob or picks) or not lexicon.fits(reading, sounds):
-                    continue
-                own = span._replace(is_own=True)
-                if picks:
-                    picks *= 10 ** (-span.cost * _ABBREVIATION_WEIGHT)
-                    picked.append((picks, scorer.extend(beam[0], own, text, reading, Features())))
-                if prob and (len(sounds) > 1 or sounds[0].kind is Kind.WHOLE):
-                    for path in beam[:_BEAM_PATHS]:
-                        features = Features(
-                            keys=-span.cost - lexicon.fuzziness(reading, sounds),
-                            cached=math.log10(prob),
-                            cached_context=scorer.context_gain(path, scorer.term(text)),
-                            cached_terms=1,
-                            cached_characters=len(text),
-                        )
-                        paths.append(scorer.extend(path, own, text, reading, features))
+                paths.append(scorer.extend(path, own, text, reading, features))
         if picked:
             best, total = self._best([*site.paths, *paths]), sum([picks for picks, _ in picked])
             for picks, path in picked:
@@ -84,7 +97,11 @@ class CacheSource:
         return paths
 
     def _static_prob(self, text: str) -> float:
-        return self._scorer.term(text).prob
+        """Most terms are single words that are used no more than expected, so never scored."""
+        scorer = self._scorer
+        if len(words := scorer.lexicon.segment(text)) == 1:
+            return float(10 ** -scorer.words.unigrams.costs[words[0][1]])
+        return scorer.term(text).prob
 
     def _best(self, paths: list[Path]) -> float:
         """The score of the likeliest text, summed over its cuts into words."""
@@ -95,11 +112,12 @@ class CacheSource:
 
 
 @lru_cache(1 << 12)
-def _index_keys(sounds: Sounds) -> tuple[str, str]:
+def _query(sounds: Sounds, is_opening: bool) -> TermQuery:
     """The initials, and as much of the reading as these sounds leave in no doubt."""
     start = ""
     for sound in sounds:
         start += sound.spelled
         if len(sound.syllables) > 1:
             break
-    return "".join([sound.letter for sound in sounds]), start
+    wants_prob = len(sounds) > 1 or sounds[0].kind is Kind.WHOLE
+    return TermQuery("".join([sound.letter for sound in sounds]), start, wants_prob, is_opening)

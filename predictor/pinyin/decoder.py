@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from .context import recent_text
 from .features import Features
-from .lexicon import MAX_SYLLABLES
+from .lexicon import MAX_SYLLABLES, Sounds
 from .path import NO_SPAN, Path, Rival, Span, Word
 from .scoring import Scorer
 from .spellings import Speller
@@ -31,6 +31,10 @@ FULL_EFFORT = Effort(5, 10, 2.6)  # five times as much gains 0.3 points
 WIDE = Effort(10, 20, 3.5)  # for the reranker, and for a page of many sentences
 ABBREVIATED = Effort(7, 16, 2.3)  # initials fit so many words that more must be tried
 MID_SYLLABLE = Effort(2, 2, 1.5)  # the next key will overrule the result
+
+# A span outside the lexicon grows past this stem only if the user has a term that does. That spares
+# half of all spans; a shorter stem begins too many terms to search.
+STEM_SYLLABLES = 4
 
 _RIVALS = 6
 _RIVAL_ENDING = 2  # characters
@@ -71,7 +75,8 @@ class Sources(NamedTuple):
 
     candidates: Sequence[CandidateSource] = ()
     word_edges: Sequence[FindWords] = ()
-    has_own_readings: bool = False  # whether sounds that begin no word of the lexicon matter
+    # Whether a term of the user's may go on from a stem. Without it, no span is unlisted.
+    has_longer: Callable[[Sounds], bool] | None = None
     veto: Callable[[Path], bool] | None = None
 
 
@@ -178,7 +183,7 @@ class Decoder:
     def _spans(self, edges: tuple[Edge, ...], mid_syllable: bool) -> tuple[list[Span], list[Span]]:
         """The spans that end in these edges: those that the lexicon may know, and the others."""
         spans, unlisted = [], []
-        look_up = self.scorer.lexicon.look_up
+        look_up, has_longer = self.scorer.lexicon.look_up, self._sources.has_longer
         for start, sound, sound_cost in edges:
             if sound is None:
                 continue
@@ -190,12 +195,15 @@ class Decoder:
                     spans.append(
                         Span((*earlier.cuts, start), sounds, earlier.cost + sound_cost, match)
                     )
-                elif self._sources.has_own_readings and earlier.cuts:
+                elif has_longer and earlier.cuts:
                     unknown.append(earlier)
             for earlier in unknown:
                 cuts, cost = earlier.cuts, earlier.cost + sound_cost
                 # In mid-input, the user's own terms are looked for only if spelled in full.
-                if len(cuts) < MAX_SYLLABLES and not (cuts[0] and (mid_syllable or cost)):
+                if len(cuts) == MAX_SYLLABLES or (cuts[0] and (mid_syllable or cost)):
+                    continue
+                stem = earlier.sounds[:STEM_SYLLABLES]
+                if len(stem) < STEM_SYLLABLES or (has_longer and has_longer(stem)):
                     unlisted.append(Span((*cuts, start), (*earlier.sounds, sound), cost, None))
         return spans, unlisted
 

@@ -60,8 +60,11 @@ class Engine:
             finders.append(self._slips.find)
             sources.append(self._slips.extend)
         sources += [partial(model.extend, context) for model in self._models]
+        has_longer = None
         if cache:  # last, as a pick counts against the best of all the others
-            sources.append(CacheSource(scorer, cache).extend)
+            cached = CacheSource(scorer, cache)
+            sources.append(cached.extend)
+            has_longer = cached.has_longer
 
         def is_blocked(path: Path) -> bool:
             tail = path.text[-_REACH:]
@@ -71,7 +74,7 @@ class Engine:
 
         veto = is_blocked if blocked else None
         decoder = Decoder(
-            scorer, self.speller, context, Sources(sources, finders, bool(cache), veto)
+            scorer, self.speller, context, Sources(sources, finders, has_longer, veto)
         )
         presenter = Presenter(scorer.lexicon, self._script, cache, blocked, context)
         if reranks or wide:

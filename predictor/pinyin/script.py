@@ -17,6 +17,8 @@ _GIVEN_NAMES = frozenset("乾徵昇")  # kept after a surname, though 高干 and
 _SURNAME_COSTS = {2: 2.9, 3: 1.5}  # the highest, by a name's length; 應徵 and 牛肉乾 are above it
 _REGIONS = {"tw": ("s2tw", "cp950"), "hk": ("s2hk", "big5hkscs")}  # conversion and character set
 
+_seen_simple: set[str] = set()  # characters; in a large import, this check is the quicker
+
 
 class Script:
     """`region` is "tw" or "hk", or None for Simplified, which changes nothing."""
@@ -77,7 +79,10 @@ def simplified(word: str, lexicon: Lexicon, reading: Reading = ()) -> str:
     A character that both scripts use changes only where that makes a word of the lexicon, with
     this reading: 乾杯 becomes 干杯, but 王乾 stays, and 陳乾 becomes 陈乾. A likely name keeps it.
     """
+    if _seen_simple.issuperset(word):
+        return word
     if not any(map(_has_simpler_form, word)):
+        _seen_simple.update(word)
         return word
     converted = _opencc("t2s")(word)
     changed = {old for old, new in zip(word, converted, strict=False) if old != new}

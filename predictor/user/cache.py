@@ -4,13 +4,25 @@ It counts in the history and in the open document. Each has its own total, so th
 document is not drowned by a long history.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from ..ngram.distribution import ListedDistribution
 from ..ngram.vocabulary import Token
-from ..pinyin.cached import CachedTerm
-from .facts import ADDED_USES, FORM, PICK, SHORTCUT, TERM, WORD, Counts, after, shortcut_position
+from ..pinyin.cached import CachedTerm, TermQuery
+from .facts import (
+    ADDED_USES,
+    FORM,
+    PICK,
+    SHORTCUT,
+    TERM,
+    WORD,
+    Counts,
+    after,
+    find,
+    shortcut_position,
+)
 
 
 class Smoothing(NamedTuple):
@@ -48,7 +60,7 @@ class CacheModel:
                 if not (total := source.total(topic if length else WORD)):
                     continue
                 mass += share * total / (total + prior)
-                for uses, detail, token in source.find(topic, keys):
+                for uses, detail, token in find(source, topic, keys):
                     if source is self._document and detail == keys:
                         uses -= 1  # it may have counted the unfinished word at the cursor
                     if uses > 0:
@@ -56,23 +68,45 @@ class CacheModel:
         return ListedDistribution(probs, mass)
 
     def terms(
-        self, initials: str, start: str, static_prob: Callable[[str], float], opening: bool
-    ) -> list[CachedTerm]:
-        """The runs of hanzi with these initials whose reading starts so."""
-        terms = []
+        self, queries: Sequence[TermQuery], static_prob: Callable[[str], float]
+    ) -> list[tuple[int, CachedTerm]]:
+        """The runs of hanzi that match, each after its query's index, in that order.
+
+        Each source is asked once: a key has many spans, and few of them match anything.
+        """
+        written, opening, for_terms, for_picks = [], [], [], []
+        for at, (initials, start, wants_prob, is_opening) in enumerate(queries):
+            if wants_prob:
+                written.append(at)
+                for_terms.append((f"{TERM} {initials}", start))
+            if is_opening:
+                opening.append(at)
+                for_picks.append((f"{PICK} {initials}", start))
+        terms, picked = [], []
         for source in self._sources:
-            for uses, detail, text in source.find(f"{TERM} {initials}", start)[:_TERMS_PER_READING]:
-                total = source.total(TERM)
-                surplus = uses - _DISCOUNT * min(uses, 1) - _EXPECTED * total * static_prob(text)
-                share, prior = _TERMS if len(text) > 1 else _CHARACTERS
-                prob = share * max(surplus, 0) / (min(total, _MAX_TOTAL) + prior)
-                is_mention = opening and source is self._document and len(text) > 1
-                picks = uses * _PICKS_PER_MENTION if is_mention else 0
-                terms.append(CachedTerm(text, detail, min(prob, _MAX_PROB), picks))
-        if opening and self._history:
-            picked = self._history.find(f"{PICK} {initials}", start)
-            terms += [CachedTerm(text, detail, 0, uses) for uses, detail, text in picked]
-        return terms
+            is_history = source is self._history
+            found = source.find_all(for_terms + for_picks if is_history else for_terms)
+            if not any(found):
+                continue
+            total = source.total(TERM)
+            for at, counts in zip(written, found, strict=False):
+                for uses, detail, text in counts[:_TERMS_PER_READING]:
+                    expected = _EXPECTED * total * static_prob(text)
+                    surplus = uses - _DISCOUNT * (uses if uses < 1 else 1) - expected
+                    is_mention = not is_history and len(text) > 1 and at in opening
+                    if surplus > 0 or is_mention:
+                        share, prior = _TERMS if len(text) > 1 else _CHARACTERS
+                        prob = share * max(surplus, 0) / (min(total, _MAX_TOTAL) + prior)
+                        picks = uses * _PICKS_PER_MENTION if is_mention else 0
+                        terms.append((at, CachedTerm(text, detail, min(prob, _MAX_PROB), picks)))
+            for at, counts in zip(opening, found[len(written) :], strict=False):
+                for uses, detail, text in counts:
+                    picked.append((at, CachedTerm(text, detail, 0, uses)))
+        return sorted(terms + picked, key=itemgetter(0))
+
+    def has_longer(self, initials: str, start: str) -> bool:
+        """Whether a term may go on from these `STEM_SYLLABLES` initials, with such a reading."""
+        return any(source.has_longer(initials, start) for source in self._sources)
 
     def has_words(self) -> bool:
         return bool(self._history and self._history.total(WORD))
@@ -80,18 +114,20 @@ class CacheModel:
     def words(self, start: str) -> list[tuple[str, str, float]]:
         """The user's words that are spelled so at first: spelling, text and probability."""
         assert self._history
-        found = self._history.find(f"{WORD} {start[0]}", start)
+        found = find(self._history, f"{WORD} {start[0]}", start)
         worth = _WORDS[0].share / (self._history.total(WORD) + _WORDS[0].prior) if found else 0
         return [(spelling, text, uses * worth) for uses, spelling, text in found]
 
     def form(self, word: str) -> str | None:
         """The Traditional characters with which a word was added, or picked three times."""
-        found = self._history.find(FORM, word) if self._history else ()
+        found = find(self._history, FORM, word) if self._history else ()
         return next((c.text for c in found if c.detail == word and c.uses > ADDED_USES - 1), None)
 
     def shortcuts(self, keys: str) -> dict[str, int]:
         """Each text that exactly these keys expand to, and its position from 1."""
+        if not (self._history and self._history.has(SHORTCUT)):
+            return {}
         positions, position = {}, 0
-        for weight, _, text in self._history.find(SHORTCUT, keys) if self._history else ():
+        for weight, _, text in find(self._history, SHORTCUT, keys):
             positions[text] = position = max(position + 1, shortcut_position(weight))
         return positions

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 from ..errors import PredictorError
 from ..text.commit import Commit
 from .counting import FactCounter
-from .facts import Count, Fact, FactTable, heaviest
+from .facts import Count, Fact, FactTable, Query, heaviest
 
 BEFORE_CURSOR, AFTER_CURSOR = 16_384, 4_096  # characters around the last edit that count
 _WINDOW_STEP = 2_048  # the window moves in steps, so that most edits leave its ends alone
@@ -49,9 +50,18 @@ class Document:
         self._catch_up()
         return not self._table
 
-    def find(self, topic: str, start: str) -> list[Count]:
+    def find_all(self, queries: Sequence[Query]) -> Sequence[Sequence[Count]]:
         self._catch_up()
-        return heaviest(found) if (found := self._table.matching(topic, start)) else []
+        matching = self._table.matching
+        return [heaviest(found) if (found := matching(*query)) else () for query in queries]
+
+    def has(self, topic: str) -> bool:
+        self._catch_up()
+        return topic in self._table
+
+    def has_longer(self, initials: str, start: str) -> bool:
+        self._catch_up()
+        return self._table.has_longer(initials)
 
     def total(self, topic: str) -> float:
         self._catch_up()

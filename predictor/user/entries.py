@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ..errors import PredictorError
 from ..ngram.vocabulary import UNK_ID
@@ -25,6 +26,7 @@ from .facts import (
 
 _KEYS = re.compile("[a-zA-Z]+")
 _NOT_PINYIN = re.compile(r"[^\w\s'’:\u0300-\u036f-]|^\S*\d\S*$")
+_toneless = lru_cache(1 << 12)(toneless)  # of one syllable
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,17 @@ class EntryReader:
         if is_keys:
             return self.shortcut(text, code)
         return self._fact(text, code or None, simplify=True)
+
+    def term(self, hanzi: str, reading: str) -> Fact | None:
+        """What `imported` gives, if the reading has a syllable for each hanzi between spaces."""
+        lexicon = self.lexicon
+        if (
+            lexicon
+            and len(hanzi) <= MAX_SYLLABLES
+            and (syllables := _spaced(reading, len(hanzi), lexicon))
+        ):
+            return reading_fact(TERM, simplified(hanzi, lexicon, syllables), syllables)
+        return None
 
     def picks(self, fact: Fact) -> list[Fact]:
         return [reading_fact(PICK, fact.text, fact.detail.split("'")[:-1])]
@@ -128,10 +141,20 @@ class EntryReader:
         return reading_fact(TERM, text, syllables)
 
 
+def _spaced(reading: str, length: int, lexicon: Lexicon) -> Reading:
+    """A reading as dictionaries have it, with its syllables set apart; or nothing."""
+    syllables, is_syllable = reading.replace("'", " ").split(), lexicon.numbers.__contains__
+    if len(syllables) != length:
+        return ()
+    if all(map(is_syllable, syllables)):
+        return tuple(syllables)
+    bare = tuple(map(_toneless, syllables))
+    return bare if all(map(is_syllable, bare)) else ()
+
+
 def _parse(reading: str, length: int, lexicon: Lexicon, text: str = "") -> Reading:
-    plain = reading.replace("'", " ").split()
-    if len(plain) == length and all(map(lexicon.numbers.__contains__, plain)):
-        return tuple(plain)  # as dictionaries have it
+    if spaced := _spaced(reading, length, lexicon):
+        return spaced
     if text and "".join(usual := lexicon.read(text)) == reading.lower():
         return usual  # fangan is fang an in 方案, and fan gan in 反感
     return parse_reading(reading, length, lexicon.numbers)

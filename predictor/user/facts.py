@@ -18,6 +18,7 @@ from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from ..errors import PredictorError
+from ..pinyin.decoder import STEM_SYLLABLES
 from ..text.hanzi import UNSPACED
 from ..text.units import spelling
 from ..words.letters import TIE
@@ -45,13 +46,28 @@ class Count(NamedTuple):
     text: str
 
 
+Query = tuple[str, str]  # a topic, and the start of a detail
+
+
 class Counts(Protocol):
     """What the cache model asks of a document and of the history."""
 
-    def find(self, topic: str, start: str) -> list[Count]:
-        """The most used facts of the topic whose detail starts so, in that order."""
+    def find_all(self, queries: Sequence[Query]) -> Sequence[Sequence[Count]]:
+        """For each query, the most used facts that match it, in that order."""
+
+    def has(self, topic: str) -> bool:
+        """False only if the topic has no facts."""
+
+    def has_longer(self, initials: str, start: str) -> bool:
+        """False only if no term or pick goes on from these `STEM_SYLLABLES` initials with a
+        reading that starts so.
+        """
 
     def total(self, topic: str) -> float: ...
+
+
+def find(counts: Counts, topic: str, start: str) -> Sequence[Count]:
+    return counts.find_all([(topic, start)])[0]
 
 
 def check_entry(text: str) -> str:
@@ -145,12 +161,10 @@ def mentions(fact: Fact, text: str) -> bool:
     return bool(tokens) and holds(wording(fact), tokens)
 
 
-def heaviest(weights: Mapping[tuple[str, str], float]) -> list[Count]:
-    found = [
-        Count(weight, detail, text) for (detail, text), weight in weights.items() if weight > 0
-    ]
+def heaviest(weights: Mapping[tuple[str, str], float]) -> Sequence[Count]:
+    found = [(weight, *key) for key, weight in weights.items() if weight > 0]
     found.sort(reverse=True)
-    return found[:FOUND_LIMIT]
+    return tuple(map(Count._make, found[:FOUND_LIMIT]))
 
 
 class FactTable:
@@ -158,18 +172,28 @@ class FactTable:
 
     def __init__(self) -> None:
         self._topics: dict[str, dict[tuple[str, str], float]] = {}
+        self._stems: dict[str, int] = {}  # how many topics of longer terms start with each
 
     def __len__(self) -> int:
         return len(self._topics)
 
+    def __contains__(self, topic: str) -> bool:
+        return topic in self._topics
+
     def add(self, facts: Mapping[Fact, float], times: float = 1) -> None:
         for (topic, detail, text), weight in facts.items():
-            entries = self._topics.setdefault(topic, {})
+            if (entries := self._topics.get(topic)) is None:
+                entries = self._topics[topic] = {}
+                self._count_stem(topic, 1)
             entries[detail, text] = total = entries.get((detail, text), 0) + weight * times
             if abs(total) < 1e-9:
                 del entries[detail, text]
                 if not entries:
                     del self._topics[topic]
+                    self._count_stem(topic, -1)
+
+    def has_longer(self, initials: str) -> bool:
+        return initials in self._stems
 
     def matching(self, topic: str, start: str) -> dict[tuple[str, str], float]:
         entries = self._topics.get(topic)
@@ -186,3 +210,10 @@ class FactTable:
             for topic, entries in self._topics.items()
             for key, weight in entries.items()
         }
+
+    def _count_stem(self, topic: str, change: int) -> None:
+        kind, _, initials = topic.partition(" ")
+        if len(initials) > STEM_SYLLABLES and kind in (TERM, PICK):
+            stem = initials[:STEM_SYLLABLES]
+            if count := self._stems.pop(stem, 0) + change:
+                self._stems[stem] = count

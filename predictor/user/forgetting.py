@@ -1,9 +1,9 @@
 """Hides forgotten texts in counts that still hold them, such as an open document's."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from .facts import TERM, Count, Counts, Fact, holds, mentions, tokens_of, wording
+from .facts import TERM, Count, Counts, Fact, Query, holds, mentions, tokens_of, wording
 
 
 class Forgotten:
@@ -50,10 +50,18 @@ class _Filtered(NamedTuple):
     counts: Counts
     forgotten: Forgotten
 
-    def find(self, topic: str, start: str) -> list[Count]:
+    def find_all(self, queries: Sequence[Query]) -> Sequence[Sequence[Count]]:
         hides = self.forgotten.hides
-        found = self.counts.find(topic, start)
-        return [count for count in found if not hides(Fact(topic, count.detail, count.text))]
+        return [
+            [count for count in found if not hides(Fact(topic, count.detail, count.text))]
+            for (topic, _), found in zip(queries, self.counts.find_all(queries), strict=True)
+        ]
+
+    def has(self, topic: str) -> bool:
+        return self.counts.has(topic)
+
+    def has_longer(self, initials: str, start: str) -> bool:
+        return self.counts.has_longer(initials, start)
 
     def total(self, topic: str) -> float:
         return self.counts.total(topic)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ..text.commit import Commit
 from ..text.units import spelling
 from .counting import FactCounter
-from .facts import WORD, Fact, context_of, spellings_in, total_fact
+from .facts import WORD, Fact, context_of, find, spellings_in, total_fact
 from .forgetting import Forgotten
 
 if TYPE_CHECKING:
@@ -103,7 +103,7 @@ class Learner:
             }
             uses = sum(
                 uses
-                for uses, detail, text in self._history.find(topic, keys)
+                for uses, detail, text in find(self._history, topic, keys)
                 if (text.casefold() if is_typed else detail) == word
             )
             is_stored = uses > sum(held.values())
@@ -115,10 +115,10 @@ class Learner:
 
     def _uses(self, fact: Fact) -> float:
         """On disk and in memory together."""
-        found = self._history.find(fact.topic, fact.detail)
+        found = find(self._history, fact.topic, fact.detail)
         return sum(count.uses for count in found if count.text == fact.text)
 
     def _counts_as_pick(self, commit: Commit, pick: Fact) -> bool:
         """Taking the first candidate says nothing, unless earlier picks compete with it."""
         is_taught = commit.reading is None  # a word that was given to `learn` on its own
-        return is_taught or commit.corrected or bool(self._history.find(pick.topic, pick.detail))
+        return is_taught or commit.corrected or bool(find(self._history, pick.topic, pick.detail))

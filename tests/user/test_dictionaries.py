@@ -241,3 +241,21 @@ def test_a_sequence_of_syllables_is_a_reading(zh):
     zh.add("李翀", zh.read("李翀"))
     zh.add("单乐", ["shan", "yue"])
     assert (page(zh, "lichong")[0], page(zh, "shanyue")[0]) == ("李翀", "单乐")
+
+
+@pytest.mark.parametrize("header", ["", RIME])
+def test_plain_lines_are_read_as_any_other(zh, bring, header):
+    lines = [
+        "李翀\tli chong\t5",
+        "陳乾\tchen qian\t",
+        "绿翀\tlǜ chōng",
+        "略翀\tlue chong\t1",
+        "李翀翀\tli chong\t5",
+        "张翀\tzhang xyz\t5",
+        "一二三四五六七八九\tyi er san si wu liu qi ba jiu\t2",
+    ]
+    plainly = bring(header + "\n".join(lines)), stored(zh)
+    zh.clear()
+    padded = [line.replace("\t", " \t") for line in lines]
+    assert (bring(header + "\n".join(padded)), stored(zh)) == plainly
+    assert len(plainly[1]) == 5

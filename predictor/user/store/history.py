@@ -9,13 +9,13 @@ import os
 import sqlite3
 import threading
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
 from ...errors import PredictorError
-from ..facts import Count, Fact, FactTable, heaviest
+from ..facts import Count, Fact, FactTable, Query, find, heaviest
 from . import files, forking
 from .tables import Store
 
@@ -25,6 +25,7 @@ _SAVE_EVERY_SECONDS = 0.25
 _WAIT_SECONDS = 5.0  # for another process's write; only the writer waits
 _START_WAIT_SECONDS = 0.5  # after this, start without the store and pick it up when it is free
 _CACHED = 1 << 13
+_READER_CACHE_MB = 16  # holds the inner pages of a large store
 _HELD_TOPICS = 20_000  # weeks of typing; beyond this, what is held is dropped
 _DIGITS = 6  # so that adding a use and taking it back leaves no trace
 _TROUBLE = (sqlite3.Error, OSError)
@@ -43,7 +44,8 @@ class History:
         self._reader: Store | None = None
         self._unsaved, self._saving = FactTable(), FactTable()
         self._held = FactTable()  # counts like the rest, but is never written
-        self._found: dict[tuple[str, str], list[Count]] = {}
+        self._found: dict[Query, Sequence[Count]] = {}
+        self._topics: dict[str, bool] = {}
         self._totals: dict[str, float] = {}
         self._version: int | None = None
         self._log_is_sensitive = False
@@ -58,23 +60,36 @@ class History:
         self._start()
         atexit.register(self.close)
 
-    def find(self, topic: str, start: str) -> list[Count]:
-        if (found := self._found.get((topic, start))) is not None:
-            return found
+    def find_all(self, queries: Sequence[Query]) -> Sequence[Sequence[Count]]:
         with self._reading:
-            weights = self._read(lambda store: store.matching(topic, start), None) or {}
-            for table in (self._saving, self._unsaved, self._held):
-                for key, weight in table.matching(topic, start).items():
-                    weights[key] = weights.get(key, 0) + weight
-            found = heaviest({k: round(w, _DIGITS) for k, w in weights.items()}) if weights else []
-            return _cache(self._found, (topic, start), found)
+            found = self._found
+            if len(found) >= _CACHED:
+                found.clear()
+            if missing := [query for query in queries if query not in found]:
+                matches = self._matching(missing)
+                for query in missing:
+                    found[query] = _rounded(matches[query]) if query in matches else ()
+            return [found[query] for query in queries]
+
+    def has(self, topic: str) -> bool:
+        if (has := self._topics.get(topic)) is not None:
+            return has
+        with self._reading:
+            has = any(topic in table for table in self._in_memory())
+            return _cache(self._topics, topic, has or self._read(lambda s: s.has(topic), False))
+
+    def has_longer(self, initials: str, start: str) -> bool:
+        with self._reading:
+            if any(table.has_longer(initials) for table in self._in_memory()):
+                return True
+            return self._read(lambda store: store.has_longer(initials, start), False)
 
     def total(self, topic: str) -> float:
         if (total := self._totals.get(topic)) is not None:
             return total
         with self._reading:
             total = self._read(lambda store: store.total(topic), 0.0)
-            total += sum(table.total(topic) for table in (self._saving, self._unsaved, self._held))
+            total += sum(table.total(topic) for table in self._in_memory())
             return _cache(self._totals, topic, max(0.0, round(total, _DIGITS)))
 
     def refresh(self) -> None:
@@ -193,11 +208,23 @@ class History:
             self._reading.release()
             self._writing.release()
 
+    def _in_memory(self) -> Iterator[FactTable]:
+        return filter(None, (self._saving, self._unsaved, self._held))
+
+    def _matching(self, queries: list[Query]) -> dict[Query, dict[tuple[str, str], float]]:
+        matches = self._read(lambda store: store.matching(queries), None) or {}
+        for table in self._in_memory():
+            for query in {query for query in queries if query[0] in table}:
+                weights = matches.setdefault(query, {})
+                for key, weight in table.matching(*query).items():
+                    weights[key] = weights.get(key, 0) + weight
+        return matches
+
     def _undoable(self, fact: Fact, uses: float) -> float:
         """How much of a change to the held uses still stands: `forget` may have come since."""
         if uses > 0:
             return min(uses, self.held(fact.topic, fact.detail).get(fact, 0))
-        is_stored = any(count.text == fact.text for count in self.find(fact.topic, fact.detail))
+        is_stored = any(count.text == fact.text for count in find(self, fact.topic, fact.detail))
         return uses if is_stored else 0
 
     def _start(self) -> None:
@@ -243,6 +270,7 @@ class History:
 
     def _clear_cache(self) -> None:
         self._found.clear()
+        self._topics.clear()
         self._totals.clear()
 
     def _keep_saving(self) -> None:
@@ -323,6 +351,7 @@ class History:
             writer.close()
             raise
         writer.wait_for_locks(_WAIT_SECONDS)
+        reader.set_cache(_READER_CACHE_MB)
         with self._reading:
             self._reader, self._writer, self._identity = reader, writer, identity
             self._damaged = False
@@ -345,6 +374,10 @@ class History:
             raise PredictorError(
                 f"cannot {action} {self.path}: {cause}; {files.remedy(error)}"
             ) from error
+
+
+def _rounded(weights: Mapping[tuple[str, str], float]) -> Sequence[Count]:
+    return heaviest({key: round(weight, _DIGITS) for key, weight in weights.items()})
 
 
 def _cache(answers: dict[K, T], key: K, answer: T) -> T:

@@ -3,13 +3,14 @@
 import json
 import sqlite3
 import time
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
 from ...errors import PredictorError
-from ..facts import FOUND_LIMIT, SHORTCUT, TERM, TOTAL, Fact
+from ..facts import FOUND_LIMIT, PICK, SHORTCUT, TERM, TOTAL, Fact, Query
 from .decay import FADED, Decay, first_unit, today
 from .legacy import LegacyWeights
 
@@ -30,19 +31,35 @@ _SETTINGS = (
     "wal_autocheckpoint = 0",  # `checkpoint` does it, outside commits
     "journal_size_limit = 4194304",  # or the log would stay as large as the largest import
 )
-# One statement for a whole batch: row by row, each would queue for the interpreter lock.
+# The saver has one statement for a whole batch: each row would queue for the interpreter lock.
 _KEY = ", ".join(f"json_extract(value, '$[{n}]')" for n in range(3))
 _WEIGHTS = ", ".join(f"json_extract(value, '$[{n}]')" for n in (3, 4))
 _LISTED = f"(topic, detail, text) IN (SELECT {_KEY} FROM json_each(?))"
+_ON_CONFLICT = "ON CONFLICT (topic, detail, text) DO UPDATE SET"
+_ADD = f"""INSERT INTO facts SELECT {_KEY}, {_WEIGHTS} FROM json_each(?) WHERE true
+    {_ON_CONFLICT} weight = max(0, weight + excluded.weight)"""
+_MERGE = f"""INSERT INTO facts VALUES (?, ?, ?, ?, ?)
+    {_ON_CONFLICT} weight = max(weight, excluded.weight), pinned = max(pinned, excluded.pinned)"""
 _RAISE_TOTALS = f"""UPDATE facts SET weight = max(weight, (
     SELECT CASE facts.detail WHEN '{TERM}' THEN coalesce(max(weight), 0) ELSE total(weight) END
     FROM facts AS part WHERE part.topic BETWEEN facts.detail
     AND facts.detail || CASE WHEN instr(facts.detail, ' ') THEN '' ELSE '!' END
 )) WHERE topic = '{TOTAL}'"""  # the parts of `word` are in the topics `word a` to `word z`
+_HAS_LONGER = (
+    " UNION ALL ".join(
+        f"SELECT 1 FROM facts WHERE topic > '{kind} ' || ?1 AND topic < '{kind} ' || ?1 || '~' "
+        "AND detail >= ?2 AND detail < ?2 || '~'"
+        for kind in (TERM, PICK)
+    )
+    + " LIMIT 1"
+)
 _BATCH = 10_000  # rows
+_CACHE_MB = 2  # SQLite's own default
+_QUERIES_AT_ONCE = 12  # each smaller number is a statement to prepare and keep
 _CHECKPOINT_TRIES = 20
 
 Weights = tuple[float, float]  # one that fades, and one that the user pinned by adding the word
+_Row = tuple[str, str, str, float, float]
 
 
 def default_user_store() -> Path:
@@ -50,6 +67,21 @@ def default_user_store() -> Path:
     from platformdirs import user_data_path
 
     return user_data_path("predictor", appauthor=False) / "user.db"
+
+
+@cache
+def _matching_sql(uses: str, queries: int) -> str:
+    """It takes each query's topic and start. A shortcut matches only with all its keys."""
+    selects = []
+    for at in range(queries):
+        topic, start = f"?{2 * at + 1}", f"?{2 * at + 2}"
+        end = f"{start} || CASE {topic} WHEN '{SHORTCUT}' THEN '\x01' ELSE '\U0010ffff' END"
+        selects.append(
+            f"SELECT * FROM (SELECT {at}, detail, text, {uses} + pinned AS now FROM facts "
+            f"WHERE topic = {topic} AND detail >= {start} AND detail < {end} "
+            f"AND (pinned OR {uses} >= {FADED}) ORDER BY now DESC LIMIT {2 * FOUND_LIMIT})"
+        )
+    return " UNION ALL ".join(selects)
 
 
 class Store:
@@ -74,20 +106,33 @@ class Store:
     def wait_for_locks(self, seconds: float) -> None:
         self._db.execute(f"PRAGMA busy_timeout = {seconds * 1000:.0f}")
 
+    def set_cache(self, megabytes: int = _CACHE_MB) -> None:
+        """The most memory that pages may take. It is taken only as they are used."""
+        self._db.execute(f"PRAGMA cache_size = {-1000 * megabytes}")
+
     def version(self) -> int:
         """A number that changes whenever another connection has written."""
         return int(self._db.execute("PRAGMA data_version").fetchone()[0])
 
-    def matching(self, topic: str, start: str) -> dict[tuple[str, str], float]:
+    def matching(self, queries: Sequence[Query]) -> dict[Query, dict[tuple[str, str], float]]:
+        """The most used facts of each query that has any. Queries share a statement, as taking
+        the file's lock costs more than a search does.
+        """
         uses = self._uses()
-        end = "\x01" if topic == SHORTCUT else "\U0010ffff"  # a shortcut needs all its keys
-        rows = self._db.execute(
-            f"SELECT detail, text, {uses} + pinned AS now FROM facts "
-            "WHERE topic = ? AND detail >= ? AND detail < ? "
-            f"AND (pinned OR {uses} >= {FADED}) ORDER BY now DESC LIMIT {2 * FOUND_LIMIT}",
-            (topic, start, start + end),
-        )
-        return {(detail, text): weight for detail, text, weight in rows}
+        found: dict[Query, dict[tuple[str, str], float]] = {}
+        for first in range(0, len(queries), _QUERIES_AT_ONCE):
+            batch = queries[first : first + _QUERIES_AT_ONCE]
+            rows = self._db.execute(_matching_sql(uses, len(batch)), sum(batch, ()))
+            for at, detail, text, weight in rows:
+                found.setdefault(batch[at], {})[detail, text] = weight
+        return found
+
+    def has(self, topic: str) -> bool:
+        query = "SELECT 1 FROM facts WHERE topic = ? LIMIT 1"
+        return bool(self._db.execute(query, (topic,)).fetchall())
+
+    def has_longer(self, initials: str, start: str) -> bool:
+        return bool(self._db.execute(_HAS_LONGER, (initials, start)).fetchall())
 
     def total(self, topic: str) -> float:
         query = f"SELECT {self._uses()} + pinned FROM facts WHERE topic = ? AND detail = ?"
@@ -137,14 +182,15 @@ class Store:
         undone = [fact for fact, n in uses.items() if n < 0]
         # Taking back what is already forgotten must not write its text again.
         stored = dict(self.look_up(undone)) if undone else {}
-        rows = [(fact, (n, 0.0)) for fact, n in uses.items() if n > 0 or fact in stored]
-        self._upsert(rows, "max(0, weight + excluded.weight)")
+        rows = self._rows((fact, (n, 0.0)) for fact, n in uses.items() if n > 0 or fact in stored)
+        while batch := sorted(islice(rows, _BATCH)):  # in key order, fewer pages are revisited
+            self._db.execute(_ADD, (json.dumps(batch),))
         if stored:
             self._delete_faded(_LISTED, json.dumps([*stored]))
 
     def merge(self, facts: Iterable[tuple[Fact, Weights]]) -> None:
         """The higher weight wins, so that importing twice changes nothing."""
-        self._upsert(facts, "max(weight, excluded.weight)")
+        self._db.executemany(_MERGE, self._rows(facts))
 
     def delete(self, facts: Iterable[Fact]) -> None:
         self._db.execute(f"DELETE FROM facts WHERE {_LISTED}", (json.dumps([*facts]),))
@@ -188,16 +234,12 @@ class Store:
         faded = f"{self._uses()} < {FADED} AND NOT pinned"
         self._db.execute(f"DELETE FROM facts WHERE {faded} AND {condition}", values)
 
-    def _upsert(self, facts: Iterable[tuple[Fact, Weights]], weight: str) -> None:
+    def _rows(self, facts: Iterable[tuple[Fact, Weights]]) -> Iterator[_Row]:
         unit = self._decay().unit
-        rows = ((*fact, fading * unit, pinned) for fact, (fading, pinned) in facts)
-        while batch := sorted(islice(rows, _BATCH)):  # in key order, fewer pages are revisited
-            self._db.execute(
-                f"INSERT INTO facts SELECT {_KEY}, {_WEIGHTS} FROM json_each(?) WHERE true "
-                "ON CONFLICT (topic, detail, text) "
-                f"DO UPDATE SET weight = {weight}, pinned = max(pinned, excluded.pinned)",
-                (json.dumps(batch),),
-            )
+        return (
+            (topic, detail, text, fading * unit, pinned)
+            for (topic, detail, text), (fading, pinned) in facts
+        )
 
     def _decay(self) -> Decay:
         unit, dates = self._db.execute("SELECT unit, dates FROM decay").fetchone()

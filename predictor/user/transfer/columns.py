@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...errors import PredictorError
-from ...text.hanzi import find_unspaced
+from ...text.hanzi import HANZI, find_unspaced
 from ...text.units import spelling
 from ..facts import check_entry
 
@@ -19,6 +19,7 @@ _AUXILIARY_CODE = re.compile(r"(?<=\w);\S*")  # the ;og of gēng;og
 _LATIN = r"a-zA-Z\u00c0-\u024f\u0300-\u036f\u1e00-\u1eff"
 _CODE = re.compile(rf"(?:['’]?[{_LATIN}][{_LATIN}:]*+[0-5]?(?:;\S*+)?[-'’\s]*+)++")
 _KEYS = re.compile("[a-z]+")
+_PLAIN = re.compile(rf"([{HANZI}]++)\t([{_LATIN}]++(?: [{_LATIN}]++)++)(?:\t[0-9]*+)?")
 _PHONE_DIGITS = 7  # a number this long before some keys is their text, not a count
 
 
@@ -27,6 +28,12 @@ class Row(NamedTuple):
     code: str = ""  # a reading, or keys
     weight: float = 0
     position: int | None = None  # among the candidates, from 1, if the file gives one
+
+
+def plain_word(line: str) -> tuple[str, str] | None:
+    """The word and reading of the commonest kind of line, as `read_row` would give them."""
+    match = _PLAIN.fullmatch(line)
+    return (match[1], match[2]) if match else None
 
 
 def read_row(line: str, names: Sequence[str] = (), verbatim: bool = False) -> Row:

@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,6 +18,7 @@ from ...files.reading import read_lines
 from .columns import Row, read_row
 
 _RIME_COLUMNS = ("text", "code", "weight")
+_BLOCK_LINES = 10_000
 _TITLE_LINES = 10  # that someone may have put above a header
 _YAML_START = re.compile(r"---\s*(#|$)|[a-z_]+:( |$)")
 # Fcitx5's custom phrase is keys,position=text. Its quoted form has backslash escapes.
@@ -31,13 +33,31 @@ class Header:
     has_shortcuts: bool = False  # the user chose each entry's keys
     has_uses: bool = False  # the weights count this user's own uses
 
+    @property
+    def lists_words(self) -> bool:
+        """Whether a line that looks like a word, its reading and a weight is no more than that."""
+        is_usual = tuple(self.columns) in ((), _RIME_COLUMNS)
+        return is_usual and not (self.has_shortcuts or self.has_uses)
+
     def row(self, entry: str) -> Row:
         if phrase := _PHRASE.fullmatch(entry):
             return _phrase_row(phrase[1], int(phrase[2]), phrase[3])
         return read_row(entry, self.columns, verbatim=self.has_shortcuts)
 
 
-def dictionary_lines(path: StrPath, encoding: str | None) -> list[str]:
+class Lines:
+    """Lines to go through more than once. As a list, they would take four times the memory."""
+
+    def __init__(self, lines: Iterator[str]) -> None:
+        blocks = iter(lambda: [*islice(lines, _BLOCK_LINES)], [])
+        self._blocks = ["\n".join(block).encode(errors="surrogatepass") for block in blocks]
+
+    def __iter__(self) -> Iterator[str]:
+        blocks = (block.decode(errors="surrogatepass").split("\n") for block in self._blocks)
+        return chain.from_iterable(blocks)
+
+
+def dictionary_lines(path: StrPath, encoding: str | None) -> Lines:
     file = Path(path)
     if file.is_dir():
         raise PredictorError(f"{path} is a folder; import its dictionaries one by one")
@@ -47,7 +67,7 @@ def dictionary_lines(path: StrPath, encoding: str | None) -> list[str]:
             "Fcitx5's scel2org5 or with imewlconverter, and import that"
         )
     if file.suffix.lower() != ".zip":
-        return [*read_lines(path, encoding)]
+        return Lines(read_lines(path, encoding))
     with TemporaryDirectory(prefix="predictor-") as scratch:
         try:
             with zipfile.ZipFile(file) as archive:
@@ -56,31 +76,35 @@ def dictionary_lines(path: StrPath, encoding: str | None) -> list[str]:
             raise PredictorError(
                 f"cannot read {path} as Gboard's export; unpack it, and import the text file inside"
             ) from error
-        return [*read_lines(inside, encoding)]
+        return Lines(read_lines(inside, encoding))
 
 
-def entries(lines: Sequence[str], start: int = 0) -> Iterator[tuple[int, str]]:
+def entries(lines: Lines, start: int = 0) -> Iterator[tuple[int, str]]:
     """Each entry, with its line's number. A custom phrase with no text takes the lines below."""
-    comments, number = True, start
-    while number < len(lines):
-        line = lines[number]
-        number += 1
+    comments, first = True, 0
+    gathered: list[str] = []  # the lines of such a phrase
+    for number, line in enumerate(islice(lines, start, None), start + 1):
+        if gathered:
+            if not _PHRASE.match(line):
+                gathered.append(line)
+                continue
+            yield first, "\n".join(gathered)
+            gathered = []
         if "=" in line and (phrase := _PHRASE.fullmatch(line)) and not phrase[3].strip():
-            first = number
-            while number < len(lines) and not _PHRASE.match(lines[number]):
-                number += 1
-            yield first, "\n".join([line, *lines[first:number]])
-        elif comments and _is_comment(line):
+            first, gathered = number, [line]
+        elif comments and line[:1] in '#";' and _is_comment(line):
             comments = line.rstrip() != "# no comment"  # Rime's way to allow a text like #1
         elif line.strip(" \t,;\u3000"):
             yield number, line if "\t" in line else line.strip()
+    if gathered:
+        yield first, "\n".join(gathered)
 
 
-def read_header(lines: Sequence[str], file_name: str) -> Header:
+def read_header(lines: Lines, file_name: str) -> Header:
     number, first = next(entries(lines), (1, ""))
     if _YAML_START.match(first):
         return _yaml_header(lines)
-    comments = "\n".join(filter(_is_comment, lines[: number + _TITLE_LINES]))
+    comments = "\n".join(filter(_is_comment, islice(lines, number + _TITLE_LINES)))
     if "# Gboard Dictionary" in comments:
         return Header(columns=("code", "text"), has_shortcuts=True)
     if "# Rime user dictionary" in comments:
@@ -94,14 +118,14 @@ def _is_comment(line: str) -> bool:
     return line.startswith(("#", '"#')) or (line.startswith(";") and "\t" not in line.rstrip())
 
 
-def _yaml_header(lines: Sequence[str]) -> Header:
+def _yaml_header(lines: Lines) -> Header:
     end = next((at for at, line in enumerate(lines) if line.rstrip() == "..."), None)
     if end is None:
         raise PredictorError("this Rime dictionary's header has no end; put a line of ... after it")
     try:
         # Rime allows tabs as spacing. BaseLoader builds only strings, lists and dictionaries,
         # so a version such as 2024-13-01 is not refused as a date.
-        settings = yaml.load("\n".join(lines[:end]).replace("\t", " "), yaml.BaseLoader)
+        settings = yaml.load("\n".join(islice(lines, end)).replace("\t", " "), yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError) as error:
         place = f", line {mark.line + 1}," if (mark := getattr(error, "problem_mark", None)) else ""
         raise PredictorError(f"this Rime dictionary's header{place} is not YAML; mend it") from None

@@ -3,8 +3,8 @@
 import codecs
 import os
 import sys
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -17,8 +17,8 @@ from ..facts import ADDED_USES, SHORTCUT, TERM, WORD, Fact, shortcut_weight, tot
 from ..store.history import History
 from ..store.tables import Store, Weights
 from . import backup
-from .columns import Row
-from .dictionaries import Header, dictionary_lines, entries, read_header
+from .columns import Row, plain_word
+from .dictionaries import Header, Lines, dictionary_lines, entries, read_header
 
 _PERSONAL_LIST = 1_000  # entries; a longer file is a general dictionary
 # What an imported word weighs, in uses. Chosen by first-choice accuracy and keystrokes saved after
@@ -27,7 +27,9 @@ _PERSONAL_USES = 100  # shared by the entries of a personal list, each getting a
 _GENERAL_USE = 1e-5  # enough to be offered, and too little to displace what the models know
 _MAX_COUNT = 1e12  # more is no count of one person's uses
 _SHORT_KEYS = 8  # letters; longer keys hardly ever mean anything else
-_BATCH = 20_000  # facts in memory at a time
+_CACHE_MB = 100  # holds a million entries; without it, pages are written over and over
+_BATCH = 1_000  # facts in memory at a time; more would set off the garbage collector
+_LONG_LOG = 20_000  # entries
 
 Weighted = tuple[Fact, Weights]
 
@@ -44,7 +46,7 @@ def import_file(
 ) -> ImportReport:
     """All or nothing. An interruption during the commit gets a note that it may have succeeded."""
     lines = dictionary_lines(path, encoding)
-    is_backup = bool(lines) and backup.is_backup(lines[0])
+    is_backup = backup.is_backup(next(iter(lines), ""))
     header = Header() if is_backup else read_header(lines, Path(path).name)
     committing = False
 
@@ -61,7 +63,7 @@ def import_file(
 
     try:
         report = history.edit(write)
-        if report.imported > _BATCH:
+        if report.imported > _LONG_LOG:
             with suppress(PredictorError):  # a large log only takes up room
                 history.inspect(Store.empty_log)
     except (KeyboardInterrupt, SystemExit) as interruption:
@@ -106,8 +108,12 @@ def _merge(
                 skipped.append((number, sys.intern(str(error))))
 
     facts = chain(read_all(), last)
-    while batch := sorted(islice(facts, _BATCH)):
-        store.merge(batch)
+    store.set_cache(_CACHE_MB)
+    try:
+        while batch := [*islice(facts, _BATCH)]:
+            store.merge(batch)
+    finally:
+        store.set_cache()
     return ImportReport(imported, 0, tuple(skipped))
 
 
@@ -116,18 +122,22 @@ class _Dictionary:
     than its weights could, so those are left out; new words get a small weight that never fades.
     """
 
-    def __init__(self, reader: EntryReader, header: Header, lines: Sequence[str]) -> None:
+    def __init__(self, reader: EntryReader, header: Header, lines: Lines) -> None:
         self._reader, self._header = reader, header
         size = len([*islice(entries(lines, header.length), _PERSONAL_LIST + 1)])
         self._general = size > _PERSONAL_LIST
         self._pinned = _GENERAL_USE if self._general else min(1, _PERSONAL_USES / max(size, 1))
         self._uses: defaultdict[Fact, float] = defaultdict(float)
         self._shortcuts: defaultdict[str, list[Row]] = defaultdict(list)
-        self._new: Counter[str] = Counter()  # by kind
+        self._new_words = 0  # that are not Chinese
+        self._weights, self._lists_words = (0.0, self._pinned), header.lists_words
         self.known = 0
 
     def add(self, entry: str) -> list[Weighted]:
         reader, header = self._reader, self._header
+        # Nearly every line of a large dictionary is plain, and this way takes half the time.
+        if self._lists_words and (plain := plain_word(entry)) and (term := reader.term(*plain)):
+            return self._word(term)
         row = header.row(entry)
         uses = row.weight if header.has_uses else 0
         if uses < 0:
@@ -153,23 +163,26 @@ class _Dictionary:
         if header.has_shortcuts and row.code and kind == TERM and not self._general:
             # Its keys are its reading, and the user expects it first for them.
             return [(each, (0, ADDED_USES)) for each in (fact, *reader.picks(fact))]
-        if (self._general or len(fact.text) == 1) and reader.knows(fact):
-            self.known += not uses
-            return []
-        self._new[kind] += 1
-        return [(fact, (0, self._pinned))]
+        self._new_words += kind == WORD
+        return self._word(fact, uses)
 
     def rest(self) -> Iterator[Weighted]:
         """What depends on the whole file: sums, and the order of shortcuts with the same keys."""
         for fact, uses in self._uses.items():
             yield fact, (uses, 0)
-        if words := self._new[WORD]:
+        if words := self._new_words:
             yield total_fact(WORD), (0, words * self._pinned)
         for keys, rows in self._shortcuts.items():
             position = 0
             for row in sorted(rows, key=lambda row: (row.position or 1, -row.weight)):
                 position = max(position + 1, row.position or 1)
                 yield Fact(SHORTCUT, keys, row.text), (0, shortcut_weight(position))
+
+    def _word(self, fact: Fact, uses: float = 0) -> list[Weighted]:
+        if (self._general or len(fact.text) == 1) and self._reader.knows(fact):
+            self.known += not uses
+            return []
+        return [(fact, self._weights)]
 
     def _check_keys(self, shortcut: Fact) -> None:
         """Outside a file of shortcuts, short keys may be a mistyped reading or a shape code."""
