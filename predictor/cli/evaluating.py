@@ -9,7 +9,7 @@ import click
 
 from ..errors import PredictorError, missing_extra
 from ..evaluation import typist
-from ..evaluation.typist import Figures
+from ..evaluation.tally import LIST_LENGTH, Figures
 from ..files.atomic import check_not_input, replacing
 from ..files.reading import read_lines
 from ..ngram.ensemble import Extra
@@ -69,7 +69,7 @@ def evaluate(
     predictors = {name: Predictor.load(name, extra, settings=settings) for name in names}
     results: dict[str, Figures] = {}
     for name, predictor in predictors.items():
-        results[name] = plain = typist.evaluate(predictor, lines)
+        results[name] = plain = typist.evaluate(predictor, lines, all_cores=True)
         if learn:
             with (
                 TemporaryDirectory() as folder,
@@ -135,7 +135,7 @@ def _plotter(path: Path) -> Callable[[dict[str, Figures]], None]:
         raise PredictorError(f"cannot draw into {path}; end its name in .png, .svg or .pdf")
 
     def draw(results: dict[str, Figures]) -> None:
-        axes, lengths = figure.subplots(), range(1, typist.LIST_LENGTH + 1)
+        axes, lengths = figure.subplots(), range(1, LIST_LENGTH + 1)
         curves = [
             axes.plot(lengths, figures["hit_rates"], marker="o")[0] for figures in results.values()
         ]

@@ -1,12 +1,15 @@
 """`predictor suggest` and `predictor convert`."""
 
 from collections.abc import Iterable
+from contextlib import closing
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
+from ..evaluation.parallel import map_in_order
 from ..pinyin.script import Script
 from ..predictor import Predictor
 from ..rerank.folder import if_installed
@@ -85,15 +88,20 @@ def convert(
 ) -> None:
     """Turn pinyin KEYS into hanzi. With -, convert each line of standard input."""
     predictor = Predictor.load(name or "zh", extra, settings=if_installed(Settings.load(config)))
-    for line in _lines(" ".join(keys)):
-        composition = predictor.compose(context)
-        composition.type("'".join(line.split()))
-        candidates = composition.candidates(k)
-        if as_json:
-            common.show_json([asdict(candidate) for candidate in candidates])
-        else:
-            for text in [candidate.text for candidate in candidates] or [""]:
-                common.show(text)
+    converter = partial(_candidates, context, k)
+    with closing(map_in_order(converter, predictor, _lines(" ".join(keys)))) as pages:
+        for candidates in pages:
+            if as_json:
+                common.show_json([asdict(candidate) for candidate in candidates])
+            else:
+                for text in [candidate.text for candidate in candidates] or [""]:
+                    common.show(text)
+
+
+def _candidates(context: str, k: int, predictor: Predictor, line: str) -> list[Suggestion]:
+    composition = predictor.compose(context)
+    composition.type("'".join(line.split()))
+    return composition.candidates(k)
 
 
 def _lines(argument: str) -> Iterable[str]:
