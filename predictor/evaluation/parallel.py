@@ -18,6 +18,7 @@ _WORKER_SECONDS = 1.0
 _TRIAL_SECONDS = 0.25  # of work in this process, to see how long an item takes
 _TASK_SECONDS = 0.1  # long beside the cost of sending a task, and short to wait for at the end
 _MAX_WORKERS = 16  # each holds its own caches
+_RERANKER_THREADS = 2
 
 
 def map_in_order(
@@ -41,7 +42,8 @@ def map_in_order(
     per_worker = max(1, round(done * _WORKER_SECONDS / (seconds or _WORKER_SECONDS)))
     ahead = [*islice(items, per_worker * _MAX_WORKERS)]
     workers, items = len(ahead) // per_worker, chain(ahead, items)
-    if workers > 1 and (workers := min(workers, _cores())) > 1:
+    threads = _RERANKER_THREADS if predictor.reranks else 1
+    if workers > 1 and (workers := min(workers, _cores() // threads)) > 1:
         per_task = max(1, round(per_worker * _TASK_SECONDS / _WORKER_SECONDS))
         yield from _in_workers(function, predictor, items, workers, per_task)
     else:
@@ -65,7 +67,7 @@ def _in_workers(
 
     setup = pickle.dumps((predictor, gc.get_threshold()))
     batches = iter(lambda: [*islice(items, per_task)], [])
-    tasks: Any = ((function, setup, batch) for batch in batches)
+    tasks: Any = ((function, setup, batch) for batch in batches)  # lazy, to bound memory
     with executors.local(workers, progress=False) as executor:
         for results in executor.results(_run, tasks):
             yield from results

@@ -13,7 +13,7 @@ from predictor.files.reading import read_lines
 from predictor.text.hanzi import HANZI_RUN, is_hanzi
 
 ENTRIES = 1_000_000
-CONVERTED, EVALUATED = 10_000, 1_000  # clauses
+CONVERTED, EVALUATED = 4_000, 600  # clauses
 WORD_LISTS = ("zhwiki-titles", "webdict", "jionlp")
 # A child's peak memory starts from its parent's, so a small process stands between.
 PEAK_KB = (
