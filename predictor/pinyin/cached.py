@@ -50,11 +50,25 @@ class TermCache(Protocol):
     def form(self, word: str) -> str | None: ...
 
 
+def static_probs(scorer: Scorer) -> Callable[[str], float]:
+    """A text's probability in the word model. Most terms need no more: they are never scored."""
+
+    @lru_cache(1 << 15)
+    def static_prob(text: str) -> float:
+        if len(words := scorer.lexicon.segment(text)) == 1:
+            return float(10 ** -scorer.words.unigrams.costs[words[0][1]])
+        return scorer.term(text).prob
+
+    return static_prob
+
+
 class CacheSource:
     """Of one decoder."""
 
-    def __init__(self, scorer: Scorer, cache: TermCache) -> None:
-        self._scorer, self._cache = scorer, cache
+    def __init__(
+        self, scorer: Scorer, cache: TermCache, static_prob: Callable[[str], float]
+    ) -> None:
+        self._scorer, self._cache, self._static_prob = scorer, cache, static_prob
         self._stems: dict[Sounds, bool] = {}
 
     def has_longer(self, sounds: Sounds) -> bool:
@@ -95,13 +109,6 @@ class CacheSource:
                 path.score += scorer.score(path.features)
                 paths.append(path)
         return paths
-
-    def _static_prob(self, text: str) -> float:
-        """Most terms are single words that are used no more than expected, so never scored."""
-        scorer = self._scorer
-        if len(words := scorer.lexicon.segment(text)) == 1:
-            return float(10 ** -scorer.words.unigrams.costs[words[0][1]])
-        return scorer.term(text).prob
 
     def _best(self, paths: list[Path]) -> float:
         """The score of the likeliest text, summed over its cuts into words."""

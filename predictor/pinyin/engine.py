@@ -5,7 +5,7 @@ from string import ascii_letters
 
 from ..settings import Settings
 from ..text.filters import WordList
-from .cached import CacheSource, TermCache
+from .cached import CacheSource, TermCache, static_probs
 from .candidates import Presenter
 from .decoder import WIDE, CandidateSource, Decoder, FindWords, Sources
 from .extra_model import ExtraModelSource
@@ -41,6 +41,7 @@ class Engine:
         self._extras = Extras(settings)
         self._models = [ExtraModelSource(scorer, *weighted) for weighted in extras]
         self._reranker = Reranker(masked, characters, weights.reranking) if masked else None
+        self._static_prob = static_probs(scorer)
         self._names = NameSource(scorer)
         self._slips = None if scheme else SlipSource(scorer, self.speller)
 
@@ -62,7 +63,7 @@ class Engine:
         sources += [partial(model.extend, context) for model in self._models]
         has_longer = None
         if cache:  # last, as a pick counts against the best of all the others
-            cached = CacheSource(scorer, cache)
+            cached = CacheSource(scorer, cache, self._static_prob)
             sources.append(cached.extend)
             has_longer = cached.has_longer
 

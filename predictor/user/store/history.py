@@ -62,9 +62,11 @@ class History:
 
     def find_all(self, queries: Sequence[Query]) -> Sequence[Sequence[Count]]:
         with self._reading:
+            if len(self._found) >= _CACHED:
+                # Those with several facts are the slowest to find, and the likeliest to come again.
+                kept = {query: counts for query, counts in self._found.items() if len(counts) > 1}
+                self._found = kept if 2 * len(kept) < _CACHED else {}
             found = self._found
-            if len(found) >= _CACHED:
-                found.clear()
             if missing := [query for query in queries if query not in found]:
                 matches = self._matching(missing)
                 for query in missing:

@@ -135,7 +135,7 @@ class _Dictionary:
 
     def add(self, entry: str) -> list[Weighted]:
         reader, header = self._reader, self._header
-        # Nearly every line of a large dictionary is plain, and this way takes half the time.
+        # Nearly every line of a large dictionary is plain, and needs none of the guessing below.
         if self._lists_words and (plain := plain_word(entry)) and (term := reader.term(*plain)):
             return self._word(term)
         row = header.row(entry)
