@@ -19,6 +19,7 @@ from predictor.files.printable import printable
 
 from . import chrome
 from .editing import editing_keys, key_table
+from .recovery import RecoveryLog
 from .sheet import Sheet
 from .view import View
 from .why import explanation
@@ -40,9 +41,10 @@ class Demo:
         text: str = "",
         save: Callable[[str], str] | None = None,
         output: Output | None = None,
+        recovery: RecoveryLog | None = None,
     ) -> None:
         self._names = {predictor: name for name, predictor in predictors.items()}
-        self._save = save
+        self._save, self._recovery = save, recovery
         self._notice = ""
         self._panel: Callable[[], Rows] | None = None
         self._times: deque[float] = deque(maxlen=_TIMED_KEYS)
@@ -147,6 +149,10 @@ class Demo:
             self.notify(self._save(self.sheet.text))
         except PredictorError as error:
             self.notify(str(error))
+            return
+        if self._recovery:
+            self.sheet.take_edits()  # they are saved too
+            self._recovery.discard()
 
     def _before_key(self, _sender: object) -> None:
         self._notice = ""
@@ -154,6 +160,9 @@ class Demo:
 
     def _after_key(self, _sender: object) -> None:
         self.sheet.after_key()
+        edits = self.sheet.take_edits()
+        if self._recovery:
+            self._recovery.record(self.sheet, edits, self.method.composing or "")
         _ = self.method.update  # so that the time shown includes catching up with an edit
         self._times.append(time.perf_counter() - self._key_began)
 

@@ -23,6 +23,7 @@ class Sheet:
         self._before_moving = before_moving
         self._undo: deque[Edit] = deque(maxlen=_UNDO_STEPS)
         self._redo: deque[Edit] = deque()
+        self._edits: list[Edit] = []
         self._head = self._tail = self._recorded = ""
         self._centre(text, len(text))
 
@@ -45,7 +46,15 @@ class Sheet:
         ahead = len(self.buffer.text) - behind
         nearest = min(behind if self._head else _REACH, ahead if self._tail else _REACH)
         if nearest < _REACH - _SLACK or max(behind, ahead) > _REACH + _SLACK:
-            self._move(self.text, self.offset + behind)
+            self._before_moving()  # which may write pending letters
+            self._record()
+            self._centre(self.text, self.offset + self.buffer.cursor_position)
+
+    def take_edits(self) -> list[Edit]:
+        """The changes since the last call, in order, undo and redo among them."""
+        self._record()
+        edits, self._edits = self._edits, []
+        return edits
 
     def go_to(self, position: int) -> None:
         self._replace(position, position, "")
@@ -53,18 +62,23 @@ class Sheet:
     def undo(self) -> None:
         if self._undo:
             self._redo.append(edit := self._undo.pop())
-            self._replace(edit.start, edit.start + len(edit.inserted), edit.removed)
+            self._apply(Edit(edit.start, edit.inserted, edit.removed))
 
     def redo(self) -> None:
         if self._redo:
             self._undo.append(edit := self._redo.pop())
-            self._replace(edit.start, edit.end, edit.inserted)
+            self._apply(edit)
+
+    def _apply(self, edit: Edit) -> None:
+        self._edits.append(edit)
+        self._replace(edit.start, edit.end, edit.inserted)
 
     def _record(self) -> None:
         if (text := self.buffer.text) == self._recorded:
             return
         edit = difference(self._recorded, text, self.buffer.cursor_position)
         edit = edit._replace(start=self.offset + edit.start)
+        self._edits.append(edit)
         if self._undo and _continues_word(last := self._undo[-1], edit):
             self._undo[-1] = last._replace(inserted=last.inserted + edit.inserted)
         else:
@@ -78,11 +92,8 @@ class Sheet:
             self._show(text[:left] + new + text[right:], left + len(new))
         else:
             text = self.text
-            self._move(text[:start] + new + text[end:], start + len(new))
-
-    def _move(self, text: str, cursor: int) -> None:
-        self._before_moving()
-        self._centre(text, cursor)
+            self._before_moving()
+            self._centre(text[:start] + new + text[end:], start + len(new))
 
     def _centre(self, text: str, cursor: int) -> None:
         start, stop = max(0, cursor - _REACH), cursor + _REACH

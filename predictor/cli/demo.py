@@ -10,6 +10,7 @@ import click
 from prompt_toolkit.output import DummyOutput, create_output
 
 from ..demo.app import Demo
+from ..demo.recovery import RecoveryLog, recover, recovery_folder
 from ..demo.saving import EditedFile
 from ..errors import PredictorError
 from ..files.printable import printable
@@ -23,7 +24,11 @@ from .common import PATH, encoding_option, extra_option
 @click.argument("file", type=PATH, required=False)
 @click.option("--model", help="zh, en, a model file or a folder.  [default: zh and en]")
 @extra_option
-@click.option("--no-learn", is_flag=True, help="Neither read nor add to what has been learned.")
+@click.option(
+    "--no-learn",
+    is_flag=True,
+    help="Neither read nor add to what has been learned, and keep no recovery copy.",
+)
 @encoding_option
 def demo(
     file: Path | None, model: str | None, extra: list[Extra], no_learn: bool, encoding: str | None
@@ -31,7 +36,7 @@ def demo(
     """Type with live suggestions: pinyin, words and phrases.
 
     The text is saved to FILE, or printed. What you type is learned, on this machine only.
-    F1 lists the keys.
+    Until it is saved, a private copy guards it against a crash. F1 lists the keys.
     """
     edited = EditedFile.open(file, encoding) if file else None
     on_screen = sys.stdout.isatty() or sys.stderr.isatty()
@@ -39,11 +44,16 @@ def demo(
     with _warnings_held() as held:
         predictors = load_predictors(model, extra, not no_learn, _refuse)
         names = [Path(model).name or model] if model else SHIPPED
+        recovery = None
+        if not no_learn:
+            recover(recovery_folder())
+            recovery = RecoveryLog(recovery_folder(), file)
         editor = Demo(
             dict(zip(names, predictors, strict=True)),
             edited.text if edited else "",
             edited.save if edited else None,
             output,
+            recovery,
         )
 
         def notify(message: Warning | str, *_: object, **__: object) -> None:
@@ -62,6 +72,8 @@ def demo(
                 _hand_over(editor.sheet.text, edited, finished)
             finally:
                 editor.close()
+        if recovery:  # not after a signal or a fault, when nobody may have seen what was printed
+            recovery.discard()
 
 
 def _refuse(error: PredictorError) -> None:
