@@ -48,11 +48,14 @@ class TextBox:
 
     def type(self, script):
         for key in keys_of(script) if isinstance(script, str) else script:
-            self.update = update = self.context.press(key)
-            self.before = self.before[: len(self.before) - update.erase] + update.commit
-            if not update.handled:
+            self.apply(self.context.press(key))
+            if not self.update.handled:
                 self._as_usual(key)
         return self
+
+    def apply(self, update):
+        self.update = update
+        self.before = self.before[: len(self.before) - update.erase] + update.commit
 
     def pick(self, text):
         while text not in self.page:
@@ -64,6 +67,7 @@ class TextBox:
         before, after = self.before, self.after
         self.before, self.after = {
             "enter": (before + "\n", after),
+            "c-j": (before + "\n", after),
             "tab": (before + "\t", after),
             "backspace": (before[:-1], after),
             "left": (before[:-1], before[-1:] + after),

@@ -39,12 +39,16 @@ def _closes_nothing(session: Session) -> object:
     return session.offers_word() and not (is_open("【", "】", before) or is_open("[", "]", before))
 
 
+def _has_browsed(session: Session) -> bool:
+    return session.menu.was_browsed and bool(session.menu.entries)
+
+
 def _is_choosing(session: Session) -> bool:
     """Straight after a name in Latin letters, nobody turns the page: MAX=5, README.md."""
     menu, composition = session.menu, session.composition
     is_latin = bool(menu.chosen and menu.chosen.text.isascii())
     is_name = bool(is_latin and composition and begins_name(composition.keys))
-    return menu.was_browsed or bool(session.mending) or not is_name
+    return bool(menu.entries and (menu.was_browsed or session.mending or not is_name))
 
 
 def _digit(number: int) -> Binding:
@@ -129,7 +133,7 @@ class Keymap:
         previous, following = settings.paging_keys
         always = _ALWAYS | dict.fromkeys(settings.switch_keys, _SWITCH)
         # Until the typist has looked further, the first of these is only a hyphen or a comma.
-        back = _PREVIOUS_PAGE._replace(when=lambda s: s.menu.was_browsed or len(previous) > 1)
+        back = _PREVIOUS_PAGE._replace(when=lambda s: len(previous) > 1 or _has_browsed(s))
         on = _NEXT_PAGE._replace(when=lambda s: len(following) > 1 or _is_choosing(s))
         self.composing = _COMPOSING | always | {previous: back, following: on}
         self.direct = _DIRECT | always

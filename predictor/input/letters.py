@@ -51,7 +51,7 @@ class Letters:
         if not (composition and composition.keys):
             self.drop()
             return
-        self._run.is_held &= not composition.keys.isalpha()
+        self._run.is_held &= not (composition.keys.isalpha() or composition.pins)
         is_open = mode is Mode.AUTO and not (composition.picked or composition.pins)
         if is_open and not self._run.is_held:
             self._guess_language(composition)

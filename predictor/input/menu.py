@@ -29,7 +29,8 @@ class Menu:
         start = 0
         while start < len(self.entries):
             shown = self.entries[start : start + self._size]
-            stop = start + (max(1, self._fit(shown, self._composing)) if self._fit else len(shown))
+            room = max(1, self._fit(shown, self._composing)) if self._fit else len(shown)
+            stop = start + min(room, len(shown))
             if self.highlight < stop:
                 return range(start, stop)
             start = stop
