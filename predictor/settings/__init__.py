@@ -9,6 +9,8 @@ from ..errors import PredictorError
 from ..files.atomic import StrPath
 from .checks import CHECKS, check_name, schemes
 
+_MAX_LINE = 1_000  # characters; tomllib's memory grows with the square of a dotted key's length
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -81,7 +83,15 @@ def read_values(path: StrPath) -> dict[str, Any]:
 
     from ..files.reading import read_lines
 
+    lines = [*read_lines(path)]
+    for number, line in enumerate(lines, 1):
+        if len(line) > _MAX_LINE and not line.lstrip().startswith("#"):
+            raise PredictorError(f"{path}, line {number}, is too long for a setting; shorten it")
     try:
-        return tomllib.loads("\n".join(read_lines(path)))
+        values = tomllib.loads("\n".join(lines))
+        repr(values)  # as a message about a value will
     except tomllib.TOMLDecodeError as error:
         raise PredictorError(f"{path} is not valid TOML: {error}; mend that line") from error
+    except RecursionError:
+        raise PredictorError(f"{path} is nested too deeply; write each as key = value") from None
+    return values

@@ -102,3 +102,19 @@ def test_every_key_of_prompt_toolkit_can_switch():
     names = [key.value for key in Keys if not key.value.startswith("<")]
     assert len(Settings(switch_keys=names).switch_keys) == len(names)
     assert Settings(switch_keys=["c-@", "Ctrl+J"]).switch_keys == ("c-space", "c-j")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "fuzzy = " + "[\n" * 5_000,
+        "page_size = " + "9" * 5_000,
+        "page_size = 0x" + "9" * 5_000,
+        "fuzzy" + ".a" * 5_000 + " = 1",
+    ],
+    ids=["nested", "decimal", "hexadecimal", "dotted"],
+)
+def test_a_file_that_is_too_much_for_the_parser(tmp_path, text):
+    (file := tmp_path / "config.toml").write_text(text)
+    with pytest.raises(PredictorError, match=r"too long|too deeply"):
+        Settings.load(file)
