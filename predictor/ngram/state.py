@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from .shard import BLOCK_BITS, Shard, Successors
 
 Level = tuple[int, int, float, int]  # successors' start and stop, log10 weight, context length
+# An ARPA file's back-off weights may each be 100, and a float holds no more than 10 ** 308.
+_MAX_WEIGHT = 300.0
 
 
 class State:
@@ -36,6 +38,8 @@ class State:
             weight += unseen * (expected - length)
             self.levels.append((start, stop, weight, length))
             weight += shard.backoff_base + shard.backoff_step * shard.backoffs[index]
+            if weight > _MAX_WEIGHT:
+                weight = _MAX_WEIGHT
             expected = length - 1
         self.floor: float = weight + unseen * expected
 

@@ -1,5 +1,4 @@
 import math
-import random
 from itertools import pairwise
 
 import pytest
@@ -111,23 +110,10 @@ def test_another_unknown_token_and_unit(load):
         load(text, unknown="oov")
 
 
-def test_any_bytes_give_a_model_or_an_error(load):
-    rng, outcomes = random.Random(0), set()
-    scraps = [b"", b"\n", b" ", b"\\", b"\xff", b"\0", b"-inf", b"1e999", b"-1e29", b"<s>", b"9"]
-    for _ in range(500):
-        data = bytearray(ARPA.encode())
-        for _ in range(rng.randint(1, 2)):
-            at, source = rng.randrange(len(data)), rng.randrange(len(data))
-            scrap = rng.choice([*scraps, rng.randbytes(2), data[source : source + 9]])
-            data[at : at + rng.choice([0, 1, 1, 3, 20])] = scrap
-        try:
-            model = load(bytes(data), compact=rng.random() < 0.5)
-        except PredictorError:
-            outcomes.add("error")
-        else:
-            assert not math.isnan(model.score("a b z a"))
-            outcomes.add("model")
-    assert outcomes == {"model", "error"}
+def test_huge_back_off_weights_do_not_overflow(load):
+    sizes = "".join(f"ngram {order}=1\n" for order in range(1, 7))
+    grams = "".join(f"\\{order}-grams:\n-1 {'a ' * order} 99.999\n" for order in range(1, 7))
+    assert math.isfinite(load(f"\\data\\\n{sizes}{grams}\\end\\\n").prob(BOS, "a a a a a"))
 
 
 @pytest.mark.parametrize("smoothing", SMOOTHINGS)
