@@ -15,6 +15,7 @@ from ..text import units
 from ..text.casing import CASINGS, DEFAULT, TURKIC
 from .container import Container
 from .distribution import BackoffDistribution
+from .header import check_header
 from .shard import Shard, Successors
 from .state import State
 from .vocabulary import BOS, BOS_ID, EOS, FIRST_TEXT_ID, UNK_ID, Marker, Token, Vocabulary, code
@@ -69,7 +70,7 @@ class Model:
         self.permissions = permissions  # a model discloses its text, so it is as private as that
         self.parsing = container.parsing
         with container.parsing():
-            header = container.header
+            check_header(header := container.header)
             self.order: int = header["order"]
             self.unit: str = header["unit"]
             self.spaced = self.unit in units.SPACED_UNITS  # whether spaces separate its tokens
@@ -94,6 +95,8 @@ class Model:
                 raise ValueError("the order is out of range")
             if len(self.unigrams.costs) != len(self.vocabulary):
                 raise ValueError("unigrams and vocabulary differ in size")
+            if self.unit == "byte" and any(max(str(t)) > "\xff" for t in self.vocabulary):
+                raise ValueError("a token is not a byte")
             counted = [self.unigrams] if self.counted_order else []
             counted += [shard.successors for shard in self.shards if self.counted_order > 1]
             if not all("counts" in table.arrays for table in counted):
