@@ -22,6 +22,7 @@ PARTS = (
     "ibus",
     "training",
     "strain",
+    "fuzz",
 )
 
 
@@ -54,7 +55,8 @@ def main(sets, peers, corpus, only, large):
                 "lsp": (large,),
                 "ibus": (sets,),
                 "training": (corpus, peers, scratch, large),
-                "strain": (1_000_000 if large else 50_000,),
+                "strain": (1_000_000 if large else 50_000, scratch),
+                "fuzz": (120 if large else 10, scratch),
             }
             for title, rows in import_module(part).tables(*arguments[part]):
                 show(title, rows)

@@ -1,16 +1,16 @@
 """Any bytes give a model or a clear error."""
 
 import copy
-import io
 import random
 from contextlib import suppress
 
 import pytest
+from fuzzing import holder_of, places, resealed
 from oracle import hanzi, random_corpus
 
 from predictor import Model, ModelFileError, PredictorError, export_arpa, train
 from predictor.ngram import container
-from predictor.ngram.container import Container, Section, Writer
+from predictor.ngram.container import Container
 
 LINES = random_corpus(0, 300, hanzi(300))
 
@@ -19,14 +19,6 @@ LINES = random_corpus(0, 300, hanzi(300))
 def path(tmp_path):
     train(LINES, output=tmp_path / "model.trie")
     return tmp_path / "model.trie"
-
-
-def resealed(data, header):
-    """The same sections under another header, with a checksum that matches."""
-    writer = Writer(file := io.BytesIO())
-    writer.add({"everything": Section("B", data[file.tell() :])})
-    writer.finish(header)
-    return Container(file.getvalue(), "forged")
 
 
 def use(model):
@@ -76,27 +68,18 @@ def test_every_changed_byte_and_every_cut_is_caught(path):
                 Container(damaged, "damaged")
 
 
-def places(value, path=()):
-    if isinstance(value, dict | list):
-        for key in value if isinstance(value, dict) else range(len(value)):
-            yield (*path, key)
-            yield from places(value[key], (*path, key))
-
-
 @pytest.mark.parametrize("odd", [None, -1, 0, 8, 10**30, float("inf"), "d", "B", [], {}, ...])
 def test_a_valid_checksum_over_an_impossible_header(path, odd):
     data, refused = path.read_bytes(), 0
     header = Container(data, "whole").header
-    for *parents, last in places(header):
-        holder = forged = copy.deepcopy(header)
-        for key in parents:
-            holder = holder[key]
+    for place in places(header):
+        holder, last = holder_of(forged := copy.deepcopy(header), place), place[-1]
         if odd is ...:
             del holder[last]
         else:
             holder[last] = odd
         try:
-            use(Model(resealed(data, forged)))
+            use(Model.from_bytes(resealed(data, forged)))
         except PredictorError:
             refused += 1
     assert refused > 20
@@ -110,6 +93,25 @@ def test_a_valid_checksum_over_impossible_arrays(path):
             forged = data[:offset] + rng.randbytes(size) + data[offset + size :]
             refused += 1
             with suppress(ModelFileError):
-                export_arpa(Model(resealed(forged, header)), path.with_suffix(".arpa"))
+                export_arpa(Model.from_bytes(resealed(forged, header)), path.with_suffix(".arpa"))
                 refused -= 1
     assert refused >= 3
+
+
+@pytest.mark.parametrize(
+    ("place", "value"),
+    [
+        (("unit",), "byte"),
+        (("unseen_weight",), 999),
+        (("shards", 0, "step"), "-999"),
+        (("shards", 0, "backoff_step"), 2),
+        (("shards", 0, "backoff_base"), "nan"),
+        (("queries", "list", "sizes", 0), "?"),
+    ],
+)
+def test_a_header_that_would_only_fail_in_a_query_is_refused(path, place, value):
+    train(["北京 天气", "new york"], unit="word", queries=True).save(path)
+    header = Container(data := path.read_bytes()).header
+    holder_of(header, place)[place[-1]] = value
+    with pytest.raises(ModelFileError, match="impossible"):
+        Model.from_bytes(resealed(data, header))
