@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from ..arrays.sorting import Array, sums
 from ..ngram.vocabulary import FIRST_TEXT_ID
 from ..pinyin.lexicon import CLASSES
 from ..training.shaping.stationary import stationary
-from ..training.sorting import Array, sums
 from ..training.table import Table
 
 _ROUNDS = 8

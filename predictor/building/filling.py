@@ -6,9 +6,9 @@ Their opinion is stored as ordinary bigrams instead, and pruning keeps those wor
 
 import numpy as np
 
+from ..arrays.sorting import Array
 from ..ngram.vocabulary import FIRST_TEXT_ID
 from ..training.shaping.stationary import stationary
-from ..training.sorting import Array
 from ..training.table import Rows, Table
 from .classes import Clustering
 

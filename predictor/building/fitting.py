@@ -17,6 +17,7 @@ import loky
 import numpy as np
 from scipy.optimize import minimize
 
+from ..arrays.sorting import Array
 from ..evaluation.clauses import Clause, read_clauses, running_clauses
 from ..files.atomic import replacing
 from ..ngram.catalog import WEIGHTS
@@ -27,7 +28,6 @@ from ..predictor import Predictor
 from ..rerank.folder import if_installed
 from ..settings import Settings
 from ..training import executors
-from ..training.sorting import Array
 
 _WIDE = Effort(beam=20, rescored=40, margin=4.5, ending=8)
 _ROUNDS = 2

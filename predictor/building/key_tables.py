@@ -7,6 +7,7 @@ from itertools import product
 
 import numpy as np
 
+from ..arrays.sorting import narrow
 from ..ngram.container import Section
 from ..ngram.model import Model
 from ..pinyin.key_table import COST_STEP
@@ -14,7 +15,6 @@ from ..pinyin.syllables import Reading, has_vowel
 from ..text.filters import offensive
 from ..text.keyboard import mishit, swapped
 from ..training.packing import build_trie, section
-from ..training.sorting import narrow
 from .readings import Readings, Shares
 
 Entries = Mapping[str, list[tuple[str, float]]] | Mapping[str, list[tuple[int, float]]]

@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from ..arrays.sorting import Array
 from ..errors import PredictorError
 from ..files.atomic import PRIVATE, replacing
 from ..files.reading import read_lines
@@ -22,7 +23,6 @@ from ..training.shaping.mixing import fit_mixture, interpolate
 from ..training.shaping.pruning import prune_table
 from ..training.sizes import parse_size
 from ..training.smoothing import log10
-from ..training.sorting import Array
 from ..training.table import Rows, Table
 from ..training.trainer import train
 from ..training.unpacking import as_model, unpack

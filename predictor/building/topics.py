@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
+from ..arrays.sorting import Array
 from ..files.reading import read_lines
 from ..pinyin.lexicon import TOPIC_BITS
-from ..training.sorting import Array
 
 _LEAST_COUNT = 5
 _FUNCTION_WORD_SHARE = 1 / 1_000  # a commoner word says little of the topic

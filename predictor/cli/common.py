@@ -69,9 +69,13 @@ def show(*fields: object) -> None:
 
 
 def show_json(value: object) -> None:
-    """Print one line of JSON. It has no infinity, so the log of a zero probability is null."""
+    print(json_text(value))
+
+
+def json_text(value: object) -> str:
+    """One line of JSON. It has no infinity, so the log of a zero probability is null."""
     text = json.dumps(_finite(value), ensure_ascii=False, default=str)
-    print(UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
+    return UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def show_table(rows: Iterable[Sequence[object]], align: str = "") -> None:

@@ -8,10 +8,10 @@ from typing import Any
 import click
 import numpy as np
 
+from ..arrays.sorting import run_starts
 from ..files.printable import printable
 from ..text.units import UNITS
 from ..training.grams import key_grams
-from ..training.sorting import run_starts
 from . import common
 from .training import exclude_option, field_option
 

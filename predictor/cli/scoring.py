@@ -1,18 +1,33 @@
 """`predictor score`."""
 
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
 from fractions import Fraction
+from functools import reduce
+from itertools import chain
 from math import isclose, prod
+from operator import add, itemgetter
 from pathlib import Path
-from typing import Any
+from tempfile import SpooledTemporaryFile
 
 import click
 
 from ..errors import PredictorError
-from ..files.reading import read_lines
+from ..files.printable import printable
+from ..files.reading import lines_of, text_files
+from ..ngram.batching import Batch
 from ..ngram.model import Factor, Model, perplexity
+from ..text.blocks import BLOCK
+from ..training.progress import bar
 from . import common
-from .common import show, show_json, show_table, visible
+from .common import json_text, show, show_table, visible
 
+Row = tuple[str, float]  # a line and its log10 probability
+
+_QUICK_BYTES = 1 << 20  # this much text needs neither a progress bar nor a temporary file
 _LONGEST_FRACTION = 10**12  # beyond this denominator a decimal is easier to read
 
 
@@ -27,29 +42,103 @@ def score(file: Path, name: str, explain: bool, encoding: str | None, as_json: b
 
     FILE has one sentence a line, and is standard input by default.
     """
-    model = common.load_model(name)
-    sentences: list[dict[str, Any]] = []
-    total, tokens, unknown = 0.0, 0, 0
-    for line in read_lines(file, encoding):
-        if (measure := model.measure(line)).tokens == 1:
-            continue
-        logprob, text = measure.logprob, line.strip()
-        total, tokens, unknown = total + logprob, tokens + measure.tokens, unknown + measure.unknown
+    model, totals = common.load_model(name), _Totals()
+    with _lines(file, encoding) as lines:
+        batches = map(totals.add, model.batches(lines))
         if as_json:
-            factors = {"factors": list(map(_fields, model.factors(line)))} if explain else {}
-            sentences.append({"text": text, "log10": logprob, "prob": 10**logprob, **factors})
-        else:
-            show(f"{logprob:.4f}", text)
-            if explain:
-                _explain(model, model.factors(line), 10**logprob)
-    if not tokens:
-        raise PredictorError("there is no text to score; give at least one sentence")
-    measured = perplexity(total, tokens)
-    if as_json:
-        totals = {"log10": total, "tokens": tokens, "unknown": unknown, "perplexity": measured}
-        show_json({"sentences": sentences, **totals})
-    else:
-        show(f"perplexity {measured:.4f} over {tokens:,} tokens, {unknown:,} of them unknown")
+            _show_json(model, batches, totals, explain)
+            return
+        for rows in batches:
+            _show_rows(model, rows, explain)
+    show(
+        f"perplexity {totals.perplexity():.4f} over {totals.tokens:,} tokens, "
+        f"{totals.unknown:,} of them unknown"
+    )
+
+
+@dataclass
+class _Totals:
+    log10: float = 0.0
+    tokens: int = 0
+    unknown: int = 0
+
+    def add(self, batch: Batch) -> list[Row]:
+        """Counts the lines that are not blank, and returns them."""
+        rows = [*zip(batch.sentences, batch.logprobs, strict=True)]
+        if blank := batch.tokens.count(1):
+            rows = [row for row, tokens in zip(rows, batch.tokens, strict=True) if tokens > 1]
+        self.log10 = reduce(add, map(itemgetter(1), rows), self.log10)
+        self.tokens += sum(batch.tokens) - blank
+        self.unknown += sum(batch.unknown)
+        return rows
+
+    def perplexity(self) -> float:
+        if not self.tokens:
+            raise PredictorError("there is no text to score; give at least one sentence")
+        return perplexity(self.log10, self.tokens)
+
+
+@contextmanager
+def _lines(file: Path, encoding: str | None) -> Iterator[Iterator[str]]:
+    """The lines to score, under a progress bar unless results are scrolling past it."""
+    read = 0
+
+    def count(size: int) -> None:
+        nonlocal read
+        read += size
+
+    with text_files([file], encoding) as files:
+        size = sum(each.path.stat().st_size for each in files)
+        wanted = size > _QUICK_BYTES and not sys.stdout.isatty()
+        with bar("scoring", size, "B", lambda: read, wanted):
+            yield lines_of(files, count)
+
+
+def _show_rows(model: Model, rows: list[Row], explain: bool) -> None:
+    if not explain and len(rows) > 1:
+        lines = [f"{logprob:.4f}\t{printable(line.strip())}\n" for line, logprob in rows]
+        sys.stdout.write("".join(lines))
+        return
+    for line, logprob in rows:
+        sys.stdout.writelines(chain([f"{logprob:.4f}\t"], map(printable, _slices(line)), "\n"))
+        if explain:
+            _explain(model, model.factors(line), 10**logprob)
+
+
+def _show_json(model: Model, batches: Iterable[list[Row]], totals: _Totals, explain: bool) -> None:
+    """The sentences wait in a file, so that a failure prints no half of a document."""
+    with SpooledTemporaryFile(_QUICK_BYTES, "w+", encoding="utf-8") as sentences:
+        for at, rows in enumerate(filter(None, batches)):
+            sentences.write(", " if at else "")
+            for part in _json_parts(model, rows, explain):
+                sentences.write(part)
+        document = {"sentences": [], **asdict(totals), "perplexity": totals.perplexity()}
+        before, after = json_text(document).split("[]")
+        sentences.seek(0)
+        print(before, end="[")
+        shutil.copyfileobj(sentences, sys.stdout)
+        print("]", after, sep="")
+
+
+def _json_parts(model: Model, rows: list[Row], explain: bool) -> Iterator[str]:
+    def entry(line: str, logprob: float, text: str) -> dict[str, object]:
+        factors = {"factors": list(map(_fields, model.factors(line)))} if explain else {}
+        return {"text": text, "log10": logprob, "prob": 10**logprob, **factors}
+
+    if not explain and len(rows) > 1:
+        yield json_text([entry(line, logprob, line.strip()) for line, logprob in rows])[1:-1]
+        return
+    for at, (line, logprob) in enumerate(rows):
+        before, after = json_text(entry(line, logprob, "")).split('""', 1)
+        yield f'{", " if at else ""}{before}"'
+        yield from (json_text(part)[1:-1] for part in _slices(line))
+        yield f'"{after}'
+
+
+def _slices(line: str) -> Iterator[str]:
+    """A line that is alone in its batch may be huge, so it is printed a slice at a time."""
+    text = line.strip()
+    return (text[at : at + BLOCK] for at in range(0, len(text), BLOCK))
 
 
 def _fields(factor: Factor) -> dict[str, object]:

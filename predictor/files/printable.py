@@ -10,7 +10,7 @@ _CONTROL_PICTURES = 0x2400
 
 def printable(text: str) -> str:
     """The text with a visible stand-in for each such character (␛ for escape): the same length."""
-    return UNPRINTABLE.sub(_stand_in, text)
+    return text if text.isprintable() else UNPRINTABLE.sub(_stand_in, text)
 
 
 def without_surrogates(text: str) -> str:

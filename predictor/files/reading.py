@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from fnmatch import fnmatch
+from itertools import repeat
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory
 from typing import BinaryIO
@@ -14,7 +15,7 @@ from typing import BinaryIO
 from ..errors import BinaryFileError, TextFileError
 from .atomic import StrPath
 from .encoding import codec_name
-from .textfile import BLOCK_BYTES, TextFile, identify, read_errors
+from .textfile import BLOCK_BYTES, OnRead, TextFile, identify, read_errors
 
 
 class Finder:
@@ -119,8 +120,7 @@ def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[str]:
         yield from lines_of(files)
 
 
-def lines_of(files: Iterable[TextFile]) -> Iterator[str]:
+def lines_of(files: Iterable[TextFile], on_read: OnRead | None = None) -> Iterator[str]:
     for file in files:
-        with file.open() as text:
-            for line in text:
-                yield line.removesuffix("\n")
+        with file.open(on_read) as text:
+            yield from map(str.removesuffix, text, repeat("\n"))

@@ -7,17 +7,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import PredictorError
 from ..files.atomic import PUBLIC, StrPath, permissions_of, replacing
 from ..text import units
 from ..text.casing import CASINGS, DEFAULT, TURKIC
+from . import batching
 from .container import Container
 from .distribution import BackoffDistribution
 from .shard import Shard, Successors
 from .state import State
 from .vocabulary import BOS, BOS_ID, EOS, FIRST_TEXT_ID, UNK_ID, Marker, Token, Vocabulary, code
+
+if TYPE_CHECKING:
+    from .bulk.index import Index
 
 MAX_ORDER = 8
 Text = str | bytes | Marker | Sequence[Token]  # a str is cut into tokens; a list holds them
@@ -58,6 +62,10 @@ class Measure(NamedTuple):
     logprob: float
     tokens: int  # with the end marker
     unknown: int
+
+    @property
+    def perplexity(self) -> float:
+        return perplexity(self.logprob, self.tokens)
 
 
 class Model:
@@ -197,13 +205,37 @@ class Model:
             yield token_id, state(key).logprob(token_id)
             key = (vocabulary.code(token) + key)[:length]
 
+    def ids(self, sentence: Text) -> Iterator[int]:
+        """The id of each token of the sentence, and of the end marker."""
+        return map(self.vocabulary.id, self._sentence(sentence))
+
+    def scores(self, sentences: Iterable[Text]) -> Iterator[float]:
+        """The `score` of each sentence, in order. It reads ahead, and is far faster on many."""
+        return chain.from_iterable(batch.logprobs for batch in self.batches(sentences))
+
+    def measures(self, sentences: Iterable[Text]) -> Iterator[Measure]:
+        """The `measure` of each sentence, in the manner of `scores`."""
+        for batch in self.batches(sentences):
+            yield from map(Measure, batch.logprobs, batch.tokens, batch.unknown)
+
+    def batches(self, sentences: Iterable[Text]) -> Iterator[batching.Batch]:
+        return batching.measure(self, [sentences] if isinstance(sentences, str) else sentences)
+
+    @cached_property
+    def bulk_index(self) -> "Index":
+        """Built for the first large input, and kept for the next."""
+        from .bulk.pipeline import build_index
+
+        return build_index(self)
+
     def perplexity(self, sentences: Iterable[Text]) -> float:
         """End markers are counted, start markers are not, and blank lines are dropped."""
         total, tokens = 0.0, 0
-        for sentence in [sentences] if isinstance(sentences, str) else sentences:
-            if (measure := self.measure(sentence)).tokens > 1:
-                total += measure.logprob
-                tokens += measure.tokens
+        for batch in self.batches(sentences):
+            for logprob, length in zip(batch.logprobs, batch.tokens, strict=True):
+                if length > 1:
+                    total += logprob
+                    tokens += length
         if not tokens:
             raise PredictorError("there is no text to measure; give at least one sentence")
         return perplexity(total, tokens)
@@ -278,11 +310,12 @@ class Model:
             seen = state.levels and state.levels[0][3] == len(key)
             weights = [0.0, *(level[2] for level in state.levels[1:]), state.floor]
             state.levels = state.levels[:1] if seen else []
-            state.floor, state.unigrams = weights[1 if seen else 0], self._uniform
+            state.floor, state.unigrams = weights[1 if seen else 0], self.uniform
         return state
 
     @cached_property
-    def _uniform(self) -> Successors:
+    def uniform(self) -> Successors:
+        """What Laplace smoothing has in place of the unigrams."""
         size = len(self.vocabulary)
         costs = array("d", [math.log10(size - 1)]) * size
         costs[BOS_ID] = math.inf
@@ -330,8 +363,12 @@ class Model:
 
     def _fold(self, word: str) -> str:
         """The commonest form of a word in any letter case."""
+        return self.commonest(self._forms(word) or [word])
+
+    def commonest(self, forms: list[str]) -> str:
         number, unigrams = self.vocabulary.id, self.unigrams
-        forms = self._forms(word) or [word]
+        if len(forms) == 1:
+            return forms[0]
         if self.counted_order:
             return max(forms, key=lambda form: (unigrams.count(number(form)), form))
         return min(forms, key=lambda form: unigrams.costs[number(form)])

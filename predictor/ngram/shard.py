@@ -86,11 +86,13 @@ class Shard:
         "offsets",
         "successors",
         "trie",
+        "trie_bytes",
     )
 
     def __init__(self, arrays: dict[str, Array], scales: dict[str, Any]) -> None:
         self.successors = Successors(arrays, float(scales["step"]))
-        self.trie = marisa_trie.Trie().map(arrays["trie"])
+        self.trie_bytes = arrays["trie"]
+        self.trie = marisa_trie.Trie().map(self.trie_bytes)
         self.bases, self.deltas, self.offsets = arrays["bases"], arrays["deltas"], arrays["offsets"]
         self.backoffs = arrays["backoffs"]
         self.backoff_base = float(scales["backoff_base"])

@@ -50,9 +50,9 @@ class Vocabulary:
         if not len(self._trie) == len(self._ids) == len(self._trie_ids):
             raise ValueError("the vocabulary's sections differ in length")
         cached = lru_cache(_CACHED_TOKENS)
-        self.id = cached(self._id)
+        self.id = cached(self.uncached_id)
         self.text = cached(self._text)
-        self.code = cached(lambda token: code(self._id(token)))
+        self.code = cached(lambda token: code(self.uncached_id(token)))
         self.starting_with = cached(self._starting_with)
         self._spelling = cached(lambda token_id: spelling(self._text(token_id)))
 
@@ -100,7 +100,7 @@ class Vocabulary:
         first = bisect_left(ids, keys, key=self._spelling)
         return ids[first : bisect_left(ids, keys + "\U0010ffff", first, key=self._spelling)]
 
-    def _id(self, token: Token) -> int:
+    def uncached_id(self, token: Token) -> int:
         if isinstance(token, Marker):
             return token.value
         try:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..arrays.sorting import Array, concatenate_fields, group, run_starts, sort_order, sums
 from ..ngram.vocabulary import BOS_ID
-from .sorting import Array, concatenate_fields, group, run_starts, sort_order, sums
 
 TALLIED = 7  # Good-Turing up to 5 needs the number of n-grams seen 6 times
 Batch = tuple[Array, Array | None]  # windows, and how often each counts if not once

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..arrays.sorting import Array, run_starts, sort_order
 from ..errors import PredictorError
 from ..files.atomic import StrPath, check_not_input, permissions_of, replacing
 from ..files.reading import Finder
@@ -15,7 +16,6 @@ from ..text import units
 from . import corpus
 from .executors import Executor
 from .inputs import Source, gather
-from .sorting import Array, run_starts, sort_order
 from .windows import read_windows
 
 MAX_WINDOW = 32

@@ -7,12 +7,13 @@ from itertools import compress, count
 
 import numpy as np
 
+from ..arrays.coders import LINE_END
+from ..arrays.sorting import Array, narrow, sums
 from ..errors import PredictorError
 from ..ngram.vocabulary import BOS_ID, EOS_ID, FIRST_TEXT_ID, MAX_TOKENS, UNK_ID
 from ..text import units
 from ..text.casing import casing_of
-from .sorting import Array, narrow, sums
-from .tokenizing import LINE_END, Share, check_distinct
+from .tokenizing import Share, check_distinct
 
 
 @dataclass(frozen=True)

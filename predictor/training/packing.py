@@ -8,13 +8,13 @@ from typing import Any, BinaryIO
 import marisa_trie
 import numpy as np
 
+from ..arrays.sorting import Array, narrow, ranks, sort_order
 from ..files.atomic import PUBLIC, StrPath, replacing
 from ..ngram.container import Section, Writer
 from ..ngram.model import Model
 from ..ngram.shard import BIG_COUNT, BLOCK_BITS, WIDE
 from ..ngram.vocabulary import BOS_ID, FIRST_SURROGATE, FIRST_TEXT_ID, SURROGATES
 from ..text.casing import casing_of
-from .sorting import Array, narrow, ranks, sort_order
 
 QuerySections = dict[str, dict[str, Section]]  # the list of queries and each of its indexes
 

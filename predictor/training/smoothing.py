@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..arrays.sorting import Array, sums
 from .counting import Counts
-from .sorting import Array, sums
 
 STUPID_BACKOFF = 0.4  # Brants et al. 2007
 _FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)  # for text too small or too regular to estimate them

@@ -6,12 +6,12 @@ from typing import BinaryIO
 
 import numpy as np
 
+from ..arrays.sorting import Array, group, narrow, sort_order
 from ..files.atomic import StrPath
 from ..ngram.model import Model
 from ..ngram.vocabulary import FIRST_TEXT_ID
 from .packing import Description, Ngrams, PackedShard, build_model, pack_shard, write_model
 from .smoothing import log10, normalise
-from .sorting import Array, group, narrow, sort_order
 from .windows import partition_starts
 
 

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from ..arrays.sorting import Array
 from ..ngram.vocabulary import BOS_ID, UNK_ID
 from . import counting
 from .counting import Counts, Rules, Statistics
 from .packing import Description, Ngrams, PackedShard, pack_shard
 from .smoothing import METHODS, Parameters, log10
-from .sorting import Array
 from .windows import Runs
 
 

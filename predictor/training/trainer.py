@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from ..arrays.sorting import Array
 from ..errors import PredictorError
 from ..files.atomic import StrPath, check_not_input, permissions_of
 from ..files.reading import Finder, lines_of
@@ -26,7 +27,6 @@ from .queries import lines
 from .queries.indexing import pack_queries
 from .sizes import parse_size
 from .smoothing import METHODS, STUPID_BACKOFF, Parameters, log10
-from .sorting import Array
 
 _TEXT_PER_WORKER = 1 << 20  # bytes; for less, starting a worker costs more than it saves
 # These four are peaks of resident memory, measured.

@@ -4,12 +4,13 @@ from dataclasses import fields, replace
 
 import numpy as np
 
+from ..arrays.sorting import Array, concatenate_fields
 from ..files.atomic import StrPath
+from ..ngram.bulk.shards import flatten, logprobs_of
 from ..ngram.model import Model
-from ..ngram.shard import BLOCK_BITS, Shard, Successors
-from ..ngram.vocabulary import BOS_ID, FIRST_SURROGATE, FIRST_TEXT_ID, SURROGATES
+from ..ngram.shard import Shard, Successors
+from ..ngram.vocabulary import BOS_ID, FIRST_TEXT_ID
 from .packing import Description
-from .sorting import Array, concatenate_fields
 from .table import Rows, Table
 
 ModelSource = Model | StrPath
@@ -22,63 +23,41 @@ def as_model(source: ModelSource) -> Model:
 def unpack(model: Model) -> Table:
     with model.parsing(), np.errstate(invalid="ignore"):
         size = len(model.vocabulary)
-        logprobs, counts = _values(model.unigrams)
+        logprobs, counts = logprobs_of(model.unigrams), _counts(model.unigrams)
         parts = [[Rows(np.arange(size)[None], logprobs, np.full(size, np.nan), counts)]]
         parts += [[] for _ in range(model.order - 1)]
         for shard in model.shards:
-            for rows in _shard_rows(shard, model.order):
+            for rows in _shard_rows(shard, model.order, size):
                 parts[len(rows.grams) - 1].append(rows)
         orders = [concatenate_fields(part, axis=-1) for part in parts]
-        if any(rows.grams.max(initial=0) >= size for rows in orders):
-            raise ValueError("a token is outside the vocabulary")
         about = Description(**{f.name: getattr(model, f.name) for f in fields(Description)})
         tokens = [str(token) for token in model.vocabulary][FIRST_TEXT_ID:]
         table = Table.from_rows(about, tokens, orders)
         return _as_plain_backoff(table) if model.smoothing in ("laplace", "backoff") else table
 
 
-def _values(successors: Successors) -> tuple[Array, Array]:
-    logprobs = np.asarray(successors.costs).astype(float) * -successors.step
+def _counts(successors: Successors) -> Array:
     arrays = successors.arrays
     if "counts" not in arrays:
-        return logprobs, np.zeros(len(logprobs), np.int64)
+        return np.zeros(len(successors.costs), np.int64)
     counts = np.asarray(arrays["counts"]).astype(np.int64)
     counts[np.asarray(arrays["big_count_at"])] = arrays["big_counts"]
-    return logprobs, counts
+    return counts
 
 
-def _shard_rows(shard: Shard, order: int) -> list[Rows]:
+def _shard_rows(shard: Shard, order: int, vocabulary: int) -> list[Rows]:
     """Its n-grams with their probabilities, and its contexts with their back-off weights."""
-    size = len(shard.trie)
-    keys = [""] * size
-    for key, index in shard.trie.iteritems():
-        keys[index] = key
-    width = max(order - 1, 1)
-    points = np.array(keys, f"U{width}").view(np.uint32).reshape(size, width).T
-    lengths = np.count_nonzero(points, axis=0)
-    contexts = np.where(points >= FIRST_SURROGATE, points - SURROGATES, points) - 1
-
-    block = 1 << BLOCK_BITS
-    bases = np.asarray(shard.bases)
-    starts = np.asarray(shard.deltas).reshape(-1, block + 1).astype(np.int64)
-    starts[bases < 0] = np.asarray(shard.offsets).reshape(-1, block + 1)
-    sizes = np.diff(starts).ravel()[:size]
-    if sizes.sum() != len(shard.successors.ids):
-        raise ValueError("the offsets do not cover the successors")
-    owners = np.repeat(np.arange(size), sizes)
-    tokens = np.asarray(shard.successors.ids) >> shard.successors.shift
-    logprobs, counts = _values(shard.successors)
-    backoffs = shard.backoff_base + shard.backoff_step * np.asarray(shard.backoffs).astype(float)
-
+    flat, counts = flatten(shard, order, vocabulary), _counts(shard.successors)
+    owners = np.repeat(np.arange(len(flat.sizes)), flat.sizes)
     rows = []
     for length in range(1, order):
-        oldest_first = contexts[length - 1 :: -1]
-        at = np.flatnonzero(lengths == length)
+        contexts = flat.contexts[:length].view(np.uint32)
+        at = np.flatnonzero(flat.lengths == length)
         blank = np.full(len(at), np.nan)
-        rows.append(Rows(oldest_first[:, at], blank, backoffs[at], np.zeros(len(at), np.int64)))
-        at = np.flatnonzero(lengths[owners] == length)
-        grams = np.vstack([oldest_first[:, owners[at]], tokens[at]])
-        rows.append(Rows(grams, logprobs[at], np.full(len(at), np.nan), counts[at]))
+        rows.append(Rows(contexts[:, at], blank, flat.backoffs[at], np.zeros(len(at), np.int64)))
+        at = np.flatnonzero(flat.lengths[owners] == length)
+        grams = np.vstack([contexts[:, owners[at]], flat.tokens[at]])
+        rows.append(Rows(grams, flat.logprobs[at], np.full(len(at), np.nan), counts[at]))
     return rows
 
 

@@ -11,10 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
+from ..arrays.coders import LINE_END
+from ..arrays.sorting import Array, run_starts
 from ..ngram.vocabulary import BOS_ID, EOS_ID
 from .counting import Batch
-from .sorting import Array, run_starts
-from .tokenizing import LINE_END, weights_file
+from .tokenizing import weights_file
 
 _PARTITION_SIZE = 1 << 19  # small enough to sort within the processor's cache
 _MAX_PARTITIONS = 4096

@@ -6,7 +6,7 @@ import pytest
 from oracle import SMOOTHINGS, Oracle, contexts_of, hanzi, random_corpus
 
 from predictor import EOS, PredictorError, train
-from predictor.text import units
+from predictor.text import blocks, units
 from predictor.training import corpus, counting, numbering, tokenizing, trainer, windows
 
 
@@ -49,7 +49,8 @@ def test_the_file_is_the_same_whatever_the_workers_memory_or_order_of_lines(unit
 @pytest.mark.parametrize("block", [200, 1 << 19])
 @pytest.mark.parametrize("unit", units.UNITS)
 def test_training_and_queries_cut_text_alike_in_lines_of_any_length(unit, block, monkeypatch):
-    monkeypatch.setattr(tokenizing, "_BLOCK", block)
+    monkeypatch.setattr(tokenizing, "BLOCK", block)
+    monkeypatch.setattr(blocks, "BLOCK", block)
     rng = random.Random(0)
     parts = [
         "the",

@@ -7,6 +7,8 @@ from typing import NoReturn, TextIO
 
 import numpy as np
 
+from ...arrays.fields import FieldIds, Fields
+from ...arrays.sorting import Array, concatenate_fields, group, narrow
 from ...errors import PredictorError
 from ...files.atomic import StrPath, check_not_input, permissions_of
 from ...files.reading import text_files
@@ -15,9 +17,7 @@ from ...ngram.vocabulary import BOS_ID, FIRST_TEXT_ID, UNK_ID, Marker
 from ...text import units
 from ..numbering import check_vocabulary_size
 from ..packing import Description
-from ..sorting import Array, concatenate_fields, group, narrow
 from ..table import Rows, Table, id_map
-from .fields import FieldIds, Fields
 
 ZERO = -99.0  # ARPA's log10 of 0
 UNLISTED = -100.0  # KenLM's score for a token that the unigrams lack

@@ -7,11 +7,11 @@ from itertools import accumulate
 
 import numpy as np
 
+from ...arrays.sorting import Array, narrow
 from ...search.keys import END, search_key
 from ...search.range_minimum import BLOCK
 from ...text.hanzi import HANZI_RUN
 from ..packing import QuerySections, section
-from ..sorting import Array, narrow
 from .readings import Reader
 
 _BEFORE_WORD = re.compile(rb"[^a-z0-9\x80-\xff](?=[a-z0-9\x80-\xff])")  # a space or an ASCII mark

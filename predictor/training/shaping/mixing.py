@@ -11,16 +11,18 @@ from typing import Any
 
 import numpy as np
 
+from ...arrays.hashing import HashTable
+from ...arrays.sorting import Array
 from ...errors import PredictorError
 from ...files.atomic import StrPath, check_not_input, permissions_of
 from ...files.reading import read_lines
+from ...ngram.bulk.backoff import back_off, locate, ngram_keys
 from ...ngram.model import Model
 from ...ngram.vocabulary import BOS_ID, FIRST_TEXT_ID, UNK_ID
 from ...text import units
 from ..numbering import check_vocabulary_size
 from ..packing import Description
 from ..smoothing import log10
-from ..sorting import Array
 from ..table import Links, Table, id_map, link
 from ..unpacking import ModelSource, as_model, unpack
 
@@ -158,28 +160,38 @@ def _evaluate(
     """By order, for each n-gram in `links`: its probability, count and context's back-off."""
     ids = id_map(tokens, table.tokens).astype(np.int64)
     known = (ids != UNK_ID) | (np.arange(len(ids)) == UNK_ID)
-    places, logprobs, literal = ids, table.logprobs[0][ids], known
-    yield 10**logprobs * known, table.counts[0][ids] * known, np.zeros(len(ids))
-    size = len(table.links[0])
+    literal = known
+    yield 10 ** table.logprobs[0][ids] * known, table.counts[0][ids] * known, np.zeros(len(ids))
+    places = [ids]  # for each order that the table has: where it has each n-gram of `links`
     for k, level in enumerate(links[1:], 1):
-        logprobs, counts = logprobs[level.suffixes], np.zeros(len(level), np.int64)
-        backoffs = np.zeros(len(level), np.float32)
+        counts, backoffs = np.zeros(len(level), np.int64), np.zeros(len(level), np.float32)
         if k < len(table.links):
-            own, contexts = table.links[k], places[level.prefixes]
-            rows = np.flatnonzero(contexts >= 0)
-            logprobs[rows] += (own_backoffs := table.backoffs[k - 1][contexts[rows]])
-            backoffs[rows] = own_backoffs
-            keys = own.prefixes.astype(np.int64) * size + own.tokens
-            keys = np.append(keys, np.iinfo(np.int64).max)
-            wanted = contexts[rows] * size + ids[level.tokens[rows]]
-            at = np.searchsorted(keys, wanted)
-            found = keys[at] == wanted
-            rows, at = rows[found], at[found]
-            places = np.full(len(level), -1)
-            places[rows] = at
-            logprobs[rows], counts[rows] = table.logprobs[k][at], table.counts[k][at]
+            own, contexts = table.links[k], places[-1][level.prefixes]
+            ngrams = HashTable(ngram_keys(own.prefixes, own.tokens))
+            places.append(locate(ngrams, contexts, ids[level.tokens]))
+            counts = _at(table.counts[k], places[k], 0)
+            backoffs[:] = _at(table.backoffs[k - 1], contexts, 0)
+        logprobs = back_off(_terms(table, links[: k + 1], places))
         literal = literal[level.prefixes] & known[level.tokens]
         yield 10**logprobs * known[level.tokens], counts * literal, backoffs
+
+
+def _terms(
+    table: Table, links: list[Links], places: list[Array]
+) -> Iterator[tuple[Array, Array | float]]:
+    """What `back_off` needs for the longest n-grams of `links`."""
+    rows = np.arange(len(links[-1]))
+    for k in reversed(range(1, len(links))):
+        if k < len(places):
+            contexts = places[k - 1][links[k].prefixes[rows]]
+            listed = _at(table.logprobs[k], places[k][rows], np.nan)
+            yield listed, _at(table.backoffs[k - 1], contexts, 0)
+        rows = links[k].suffixes[rows]
+    yield table.logprobs[0][places[0][rows]], 0.0
+
+
+def _at(values: Array, places: Array, if_absent: float) -> Array:
+    return np.append(values, if_absent).take(places)  # an absent n-gram's place is −1
 
 
 def _credits(sources: list[tuple[Table, float]]) -> dict[str, Any]:

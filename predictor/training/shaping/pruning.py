@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...arrays.sorting import Array, sums
 from ...errors import PredictorError
 from ...files.atomic import StrPath, check_not_input
 from ...ngram.model import Model
 from ..sizes import parse_size
-from ..sorting import Array, sums
 from ..table import Table
 from ..unpacking import ModelSource, as_model, unpack
 from .mixing import check_probabilities

@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ...arrays.sorting import Array, sums
 from ...ngram.vocabulary import BOS_ID, EOS_ID
 from ..smoothing import log10
-from ..sorting import Array, sums
 from ..table import Links, Table
 
 _SETTLING_STEPS = 3  # beyond the order, which is how long the longest contexts take to fill

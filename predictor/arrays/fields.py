@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..sorting import Array
+from .sorting import Array
 
 _KEY_BYTES = 16  # a field of up to 15 bytes, and its length
 _SLOT_BITS = 18

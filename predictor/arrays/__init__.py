@@ -1,0 +1,1 @@
+"""NumPy routines that training and bulk scoring share. They know nothing of n-grams."""

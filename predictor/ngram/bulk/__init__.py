@@ -1,0 +1,1 @@
+"""Scores many sentences at once, with NumPy. It is imported only for a large input."""
