@@ -11,6 +11,11 @@ def spaced(line):
     return " ".join([c if c > " " else f"<U+{ord(c):04X}>" for c in characters])
 
 
+def spaced_words(line):
+    """A line's words as KenLM's tokens."""
+    return " ".join(units.split(units.normalise(line, "word"), "word"))
+
+
 def lmplz(peers, text, arpa, order, pruned, memory="2G"):
     """The command that estimates a model; pruned, it matches `--min-count 1,1,2`."""
     files = ["--text", text, "--arpa", arpa, "-T", arpa.parent]

@@ -11,7 +11,7 @@ import numpy as np
 from .sorting import Array
 
 _KEY_BYTES = 16  # a field of up to 15 bytes, and its length
-_SLOT_BITS = 18
+_SLOT_BITS = 19
 _MIXERS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)  # any large odd numbers
 _FIRST_BYTES = np.array([(1 << 8 * n) - 1 for n in range(9)], np.uint64)
 _EACH_BYTE = 0x0101010101010101

@@ -7,7 +7,6 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from fnmatch import fnmatch
-from itertools import repeat
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory
 from typing import BinaryIO
@@ -123,4 +122,14 @@ def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[str]:
 def lines_of(files: Iterable[TextFile], on_read: OnRead | None = None) -> Iterator[str]:
     for file in files:
         with file.open(on_read) as text:
-            yield from map(str.removesuffix, text, repeat("\n"))
+            # Splitting blocks is twice as fast as reading lines.
+            begun: list[str] = []
+            while block := text.read(BLOCK_BYTES):
+                *lines, rest = block.split("\n")
+                if lines:
+                    lines[0], begun = "".join([*begun, lines[0]]), []
+                    yield from lines
+                begun.append(rest)
+            if last := "".join(begun):
+                del begun
+                yield last

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 if TYPE_CHECKING:
     from .model import Model
 
-_BATCH_TOKENS = 1 << 16  # so that a batch's arrays stay in the processor's cache
+_BATCH_TOKENS = 1 << 17  # half as many are a twentieth slower; more only take memory
 _CHARACTERS_PER_WORD = 5
 # Scoring one token at a time takes about 3 µs a token, and these are break-even points with that.
 _TOKENS_PER_IMPORT = 30_000

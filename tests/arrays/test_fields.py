@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import numpy as np
 
-from predictor.arrays.fields import FieldIds, Fields
 from predictor.arrays import fields
+from predictor.arrays.fields import FieldIds, Fields
 
 
 def test_ids_are_those_of_a_dictionary_however_the_cache_collides(monkeypatch):

@@ -21,6 +21,7 @@ PARTS = (
     "lsp",
     "ibus",
     "training",
+    "scoring",
     "strain",
 )
 
@@ -54,6 +55,7 @@ def main(sets, peers, corpus, only, large):
                 "lsp": (large,),
                 "ibus": (sets,),
                 "training": (corpus, peers, scratch, large),
+                "scoring": (corpus, peers, scratch),
                 "strain": (1_000_000 if large else 50_000,),
             }
             for title, rows in import_module(part).tables(*arguments[part]):

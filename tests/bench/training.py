@@ -21,7 +21,6 @@ from commands import PREDICTOR
 
 from predictor import Model
 from predictor.files.reading import read_lines
-from predictor.text import units
 
 Row = dict[str, object]
 MILLION = 1_000_000
@@ -57,10 +56,10 @@ def tables(
     corpus: Path, peers: Path, scratch: Path, large: bool
 ) -> Iterator[tuple[str, list[Row]]]:
     """Each table's title and rows. `large` adds the runs at ten times the usual size."""
-    chinese = _lines(corpus / "zh")
+    chinese = shuffled_lines(corpus / "zh")
     million, small, usual = (_characters(chinese, n * MILLION, scratch) for n in (1, 10, 60))
     del chinese
-    words, prose = _words(_lines(corpus / "en"), 30 * MILLION, scratch)
+    words, prose = _words(shuffled_lines(corpus / "en"), 30 * MILLION, scratch)
 
     races = [(small, True), (usual, True), (words, True), (small, False), (words, False)]
     races += [(usual, False)] if large else []
@@ -79,7 +78,7 @@ def tables(
         yield "Large inputs, with --memory 2G", list(_large(usual, scratch))
 
 
-def _run(*command) -> Cost:
+def run(*command) -> Cost:
     started, peak = time.perf_counter(), 0
     command = list(map(str, command))
     with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
@@ -96,7 +95,7 @@ def _run(*command) -> Cost:
 
 
 def _train(text, output, *options) -> Cost:
-    return _run(*PREDICTOR, "train", text, "-o", output, "--temp-dir", output.parent, *options)
+    return run(*PREDICTOR, "train", text, "-o", output, "--temp-dir", output.parent, *options)
 
 
 def _options(text, pruned):
@@ -108,7 +107,7 @@ def _trained(text, pruned, scratch, *options) -> Model:
     return Model.load(scratch / "ours.trie")
 
 
-def _lines(folder):
+def shuffled_lines(folder):
     """Shuffled, so that any run of them is a fair sample."""
     paths = sorted(folder.glob("*.txt*"))
     lines = [kept for path in paths for line in read_lines(path) if (kept := line.strip())]
@@ -116,7 +115,7 @@ def _lines(folder):
     return lines
 
 
-def _write(path, lines):
+def write_lines(path, lines):
     with path.open("w", encoding="utf-8") as file:
         file.writelines(f"{line}\n" for line in lines)
     return path
@@ -132,18 +131,18 @@ def _sample(sizes, tokens):
 
 def _characters(lines, tokens, scratch) -> Text:
     training, held_out, size = _sample(list(map(len, lines)), tokens)
-    plain = _write(scratch / f"characters{tokens}.txt", lines[training])
-    spaced = _write(plain.with_suffix(".spaced"), map(kenlm_peer.spaced, lines[training]))
+    plain = write_lines(scratch / f"characters{tokens}.txt", lines[training])
+    spaced = write_lines(plain.with_suffix(".spaced"), map(kenlm_peer.spaced, lines[training]))
     return Text(f"{size} characters, order 5", "char", 5, plain, spaced, lines[held_out])
 
 
 def _words(lines, tokens, scratch) -> tuple[Text, Path]:
     """The text split into words, and as it was written."""
-    split = [" ".join(units.split(units.normalise(line, "word"), "word")) for line in lines]
+    split = [kenlm_peer.spaced_words(line) for line in lines]
     training, held_out, size = _sample([line.count(" ") + 1 for line in split], tokens)
-    spaced = _write(scratch / "words.spaced", split[training])
+    spaced = write_lines(scratch / "words.spaced", split[training])
     text = Text(f"{size} words, order 4", "token", 4, spaced, spaced, split[held_out])
-    return text, _write(scratch / "words.txt", lines[training])
+    return text, write_lines(scratch / "words.txt", lines[training])
 
 
 def _speed(work, ours, theirs) -> Row:
@@ -159,8 +158,8 @@ def _speed(work, ours, theirs) -> Row:
 def _race(text, pruned, peers, scratch) -> tuple[Row, Row]:
     ours, arpa, binary = (scratch / name for name in ("ours.trie", "kenlm.arpa", "kenlm.binary"))
     cost = _train(text.ours, ours, *_options(text, pruned), "--compact")
-    estimating = _run(*kenlm_peer.lmplz(peers, text.spaced, arpa, text.order, pruned))
-    building = _run(peers / "build_binary", "-q8", "-b8", "-a64", "trie", arpa, binary)
+    estimating = run(*kenlm_peer.lmplz(peers, text.spaced, arpa, text.order, pruned))
+    building = run(peers / "build_binary", "-q8", "-b8", "-a64", "trie", arpa, binary)
     arpa.unlink()
     work = f"{text.name}, {'pruned' if pruned else 'unpruned'}"
     model, their_size = Model.load(ours), binary.stat().st_size
@@ -187,18 +186,18 @@ def _quantising(text, scratch) -> Row:
 
 def _agreement(text, pruned, peers, scratch) -> Row:
     arpa = scratch / "kenlm.arpa"
-    _run(*kenlm_peer.lmplz(peers, text.spaced, arpa, text.order, pruned))
+    run(*kenlm_peer.lmplz(peers, text.spaced, arpa, text.order, pruned))
     theirs = kenlm_peer.perplexity(peers, arpa, list(map(kenlm_peer.spaced, text.held_out)))
     ours = _trained(text, pruned, scratch).perplexity(text.held_out)
     return {"work": text.name, "pruned": pruned, **_compared(("ours", "KenLM"), ours, theirs)}
 
 
 def _fastest(runs, *command):
-    return min(_run(*command).seconds for _ in range(runs))
+    return min(run(*command).seconds for _ in range(runs))
 
 
 def _three_lines(scratch) -> Row:
-    text = _write(scratch / "three.txt", ["今天天气晴朗", "今天是个好日子", "天气阴"])
+    text = write_lines(scratch / "three.txt", ["今天天气晴朗", "今天是个好日子", "天气阴"])
     seconds = _fastest(5, *PREDICTOR, "train", text, "-o", scratch / "ours.trie", "--compact")
     return {"work": "whole process, best of 5", "seconds": round(seconds, 3)}
 
@@ -222,7 +221,7 @@ def _pruning(text, scratch) -> Iterator[Row]:
     _train(text.ours, source, *_options(text, True))
     for cut_offs in ("1,2,4", "1,4,10"):
         cut = _trained(text, False, scratch, "--min-count", cut_offs, "--compact")
-        _run(*PREDICTOR, "prune", source, "--size", cut.size, "--compact", "-o", output)
+        run(*PREDICTOR, "prune", source, "--size", cut.size, "--compact", "-o", output)
         pruned = Model.load(output)
         perplexities = pruned.perplexity(text.held_out), cut.perplexity(text.held_out)
         yield {
@@ -235,8 +234,8 @@ def _pruning(text, scratch) -> Iterator[Row]:
 
 def _grams(text, scratch) -> Row:
     vectors = scratch / "vectors.npz"
-    ours = _run(*PREDICTOR, "grams", text.ours, "-n", 3, "--vectors", vectors).seconds
-    theirs = _run(sys.executable, "-c", COUNT_VECTORIZER, text.ours, vectors).seconds
+    ours = run(*PREDICTOR, "grams", text.ours, "-n", 3, "--vectors", vectors).seconds
+    theirs = run(sys.executable, "-c", COUNT_VECTORIZER, text.ours, vectors).seconds
     return {
         "work": f"trigrams of {text.name.partition(',')[0]}",
         "ours s": round(ours, 2),
@@ -262,7 +261,7 @@ def _large(usual, scratch) -> Iterator[Row]:
 
     words = [f"w{number:x}" for number in range(MILLION)] * 5
     random.Random(0).shuffle(words)
-    _write(path, (" ".join(words[at : at + 10]) for at in range(0, len(words), 10)))
+    write_lines(path, (" ".join(words[at : at + 10]) for at in range(0, len(words), 10)))
     yield _bounded("a million distinct words", path, ["--unit=word", "--order=4", *PRUNED], scratch)
     path.unlink()
 

@@ -17,12 +17,13 @@ def back_off(terms: Iterable[tuple[Array, Array | float]]) -> Array:
 
     For each order from the highest down, `terms` has the n-grams' log10 P, NaN where they are not
     listed, and their contexts' weights. The sums run in `State`'s order, so they round alike.
+    The first array of weights is overwritten.
     """
     orders = iter(terms)
     logprobs, weights = next(orders)
     for listed, backoffs in orders:
         logprobs = np.where(np.isnan(logprobs), weights + listed, logprobs)
-        weights = weights + backoffs
+        weights += backoffs
     return logprobs
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import chain
+from itertools import chain, repeat
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -34,7 +34,7 @@ class Encoder:
         if not all(issubclass(kind, str) for kind in set(map(type, sentences))):
             rows = [[*self._model.ids(sentence)] for sentence in sentences]
             yield np.fromiter(chain(*rows), np.int64), np.cumsum([*map(len, rows)]) - 1
-        elif len(line := sentences[0]) > BLOCK:  # it is then alone in its batch
+        elif len(sentences) == 1 and len(line := sentences[0]) > BLOCK:
             parts = (line[at : at + BLOCK] for at in range(0, len(line), BLOCK))
             blank = True
             for block in filter(None, clean_blocks(_on_one_line(parts), unit)):
@@ -46,7 +46,8 @@ class Encoder:
             space = units.edge_space(unit)
             if "\n" in (text := "".join(sentences)) or "\r" in text:
                 sentences = [*map(units.one_line, sentences)]
-            lines = [units.normalise(sentence.strip(space), unit) for sentence in sentences]
+            stripped = map(str.strip, sentences, repeat(space))
+            lines = [line if line.isascii() else units.normalise(line, unit) for line in stripped]
             yield self._block("\n".join([*lines, ""]))
 
     def _start_afresh(self, opening: bool) -> None:

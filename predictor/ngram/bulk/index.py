@@ -47,7 +47,7 @@ class Index:
         """The log10 P of each token of a text, in which sentences begin at `starts`."""
         positions, contexts = [tokens], []
         for table in self._tables:
-            before = np.roll(positions[-1], 1)
+            before = np.concatenate([tokens[:1], positions[-1][:-1]])
             before[starts] = _BEFORE_START if contexts else BOS_ID
             contexts.append(before)
             positions.append(locate(table, before, tokens))
@@ -57,8 +57,8 @@ class Index:
         self, positions: list[Array], contexts: list[Array]
     ) -> Iterator[tuple[Array, Array | float]]:
         for k in reversed(range(1, len(positions))):
-            listed = self._orders[k].logprobs.take(positions[k])
-            backoffs = self._orders[k - 1].backoffs.take(contexts[k - 1])
+            listed = self._orders[k].logprobs[positions[k]]
+            backoffs = self._orders[k - 1].backoffs[contexts[k - 1]]
             if self._laplace and k < len(contexts):  # it consults the whole context alone
                 shortened = contexts[k] != _BEFORE_START
                 listed[shortened], backoffs[shortened] = np.nan, 0
@@ -79,16 +79,17 @@ class Index:
         def extend(shard: FlatShard, prefix: Array) -> tuple[Array, Array]:
             """Steps along the longer contexts. Gives those that find no n-gram, and its key."""
             rows = np.flatnonzero(shard.lengths > length)
-            wanted = ngram_keys(prefix[rows], shard.contexts[length:, rows][:1].ravel())
+            wanted = ngram_keys(prefix[rows], shard.contexts[length][rows])
             prefix[rows] = found = table.find(wanted)
             return rows[found == ABSENT], wanted[found == ABSENT]
 
         keys, logprobs = zip(*threads.map(successors, shards, prefixes), strict=True)
         table = HashTable(np.concatenate(keys))
-        missing = [*threads.map(extend, shards, prefixes)]
+        highest = length == len(shards[0].contexts)
+        missing = [] if highest else [*threads.map(extend, shards, prefixes)]
         # Cut-offs and ARPA files can leave a context whose start is no listed n-gram.
-        if len(unlisted := np.concatenate([wanted for _, wanted in missing])):
-            table = HashTable(np.concatenate([table.keys, np.unique(unlisted)]))
+        if unlisted := [wanted for _, wanted in missing if len(wanted)]:
+            table = HashTable(np.append(table.keys, np.unique(np.concatenate(unlisted))))
             for prefix, (rows, wanted) in zip(prefixes, missing, strict=True):
                 prefix[rows] = table.find(wanted)
         self._tables.append(table)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 # NumPy releases the interpreter lock, so threads share one index. One tokenizer feeds only so many.
 _THREADS = min(os.cpu_count() or 1, 8)
-_BLOCKS_AHEAD = 16
+_BLOCKS_AHEAD = 24  # tokenized while the index is built; each holds about 2 MB
 
 
 class _Block(NamedTuple):
@@ -72,9 +72,10 @@ def _scored(model: "Model", blocks: Iterable[_Block]) -> Iterator[tuple[_Block, 
     try:
         index = threads.submit(lambda: model.bulk_index)
         for block in blocks:
-            # Waiting blocks keep their text, so a long sentence is not held beside the next ones.
             running.append((block, threads.submit(score, block)))
-            while len(running) > _BLOCKS_AHEAD or (running and len(block.lead) and len(block.ends)):
+            # A waiting block keeps its text, so a long sentence is finished before more is read.
+            ends_long_sentence = len(block.lead) and len(block.ends)
+            while len(running) > (0 if ends_long_sentence else _BLOCKS_AHEAD):
                 done, future = running.popleft()
                 yield done, future.result()
         yield from ((block, future.result()) for block, future in running)
