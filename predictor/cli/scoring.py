@@ -12,20 +12,23 @@ from math import isclose, prod
 from operator import add, itemgetter
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
+from typing import Any
 
 import click
 
 from ..errors import PredictorError
 from ..files.printable import printable
-from ..files.reading import lines_of, text_files
+from ..files.reading import lines_joined_by, text_files
+from ..files.spooling import SpooledLine, join_or_spool
 from ..ngram.batching import Batch
 from ..ngram.model import Factor, Model, perplexity
-from ..text.blocks import BLOCK
 from ..training.progress import bar
 from . import common
 from .common import json_text, show, show_table, visible
 
-Row = tuple[str, float]  # a line and its log10 probability
+Row = tuple[
+    Any, float
+]  # a line, which is alone in its batch if it is spooled, and its log10 probability
 
 _QUICK_BYTES = 1 << 20  # this much text needs neither a progress bar nor a temporary file
 _LONGEST_FRACTION = 10**12  # beyond this denominator a decimal is easier to read
@@ -43,7 +46,7 @@ def score(file: Path, name: str, explain: bool, encoding: str | None, as_json: b
     FILE has one sentence a line, and is standard input by default.
     """
     model, totals = common.load_model(name), _Totals()
-    with _lines(file, encoding) as lines:
+    with _lines(file, encoding, explain) as lines:
         batches = map(totals.add, model.batches(lines))
         if as_json:
             _show_json(model, batches, totals, explain)
@@ -79,7 +82,9 @@ class _Totals:
 
 
 @contextmanager
-def _lines(file: Path, encoding: str | None) -> Iterator[Iterator[str]]:
+def _lines(
+    file: Path, encoding: str | None, explain: bool
+) -> Iterator[Iterator[str | SpooledLine]]:
     """The lines to score, under a progress bar unless results are scrolling past it."""
     read = 0
 
@@ -91,7 +96,7 @@ def _lines(file: Path, encoding: str | None) -> Iterator[Iterator[str]]:
         size = sum(each.path.stat().st_size for each in files)
         wanted = size > _QUICK_BYTES and not sys.stdout.isatty()
         with bar("scoring", size, "B", lambda: read, wanted):
-            yield lines_of(files, count)
+            yield lines_joined_by("".join if explain else join_or_spool, files, count)
 
 
 def _show_rows(model: Model, rows: list[Row], explain: bool) -> None:
@@ -100,7 +105,7 @@ def _show_rows(model: Model, rows: list[Row], explain: bool) -> None:
         sys.stdout.write("".join(lines))
         return
     for line, logprob in rows:
-        sys.stdout.writelines(chain([f"{logprob:.4f}\t"], map(printable, _slices(line)), "\n"))
+        sys.stdout.writelines(chain([f"{logprob:.4f}\t"], map(printable, _stripped(line)), "\n"))
         if explain:
             _explain(model, model.factors(line), 10**logprob)
 
@@ -131,14 +136,12 @@ def _json_parts(model: Model, rows: list[Row], explain: bool) -> Iterator[str]:
     for at, (line, logprob) in enumerate(rows):
         before, after = json_text(entry(line, logprob, "")).split('""', 1)
         yield f'{", " if at else ""}{before}"'
-        yield from (json_text(part)[1:-1] for part in _slices(line))
+        yield from (json_text(part)[1:-1] for part in _stripped(line))
         yield f'"{after}'
 
 
-def _slices(line: str) -> Iterator[str]:
-    """A line that is alone in its batch may be huge, so it is printed a slice at a time."""
-    text = line.strip()
-    return (text[at : at + BLOCK] for at in range(0, len(text), BLOCK))
+def _stripped(line: str | SpooledLine) -> Iterable[str]:
+    return [line.strip()] if isinstance(line, str) else line.stripped()
 
 
 def _fields(factor: Factor) -> dict[str, object]:

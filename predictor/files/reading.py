@@ -4,17 +4,19 @@ import shutil
 import stat
 import sys
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from fnmatch import fnmatch
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory
-from typing import BinaryIO
+from typing import BinaryIO, TextIO, TypeVar
 
 from ..errors import BinaryFileError, TextFileError
 from .atomic import StrPath
 from .encoding import codec_name
 from .textfile import BLOCK_BYTES, OnRead, TextFile, identify, read_errors
+
+T = TypeVar("T")
 
 
 class Finder:
@@ -119,17 +121,24 @@ def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[str]:
         yield from lines_of(files)
 
 
-def lines_of(files: Iterable[TextFile], on_read: OnRead | None = None) -> Iterator[str]:
+def lines_of(files: Iterable[TextFile]) -> Iterator[str]:
+    return lines_joined_by("".join, files)
+
+
+def lines_joined_by(
+    join: Callable[[Iterator[str]], T], files: Iterable[TextFile], on_read: OnRead | None = None
+) -> Iterator[str | T]:
+    """Text is split a block at a time. `join` gets the parts of a line that outruns its block."""
     for file in files:
         with file.open(on_read) as text:
-            # Splitting blocks is twice as fast as reading lines.
-            begun: list[str] = []
             while block := text.read(BLOCK_BYTES):
-                *lines, rest = block.split("\n")
-                if lines:
-                    lines[0], begun = "".join([*begun, lines[0]]), []
-                    yield from lines
-                begun.append(rest)
-            if last := "".join(begun):
-                del begun
-                yield last
+                *lines, begun = block.split("\n")
+                yield from lines
+                if begun:
+                    yield join(_line_parts(begun, text))
+
+
+def _line_parts(part: str, text: TextIO) -> Iterator[str]:
+    while part:
+        yield part.removesuffix("\n")
+        part = "" if part.endswith("\n") else text.readline(BLOCK_BYTES)

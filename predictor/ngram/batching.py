@@ -1,8 +1,11 @@
 """Cuts many sentences into batches, and decides whether NumPy is worth its start-up for them."""
 
+import sys
 from collections.abc import Iterable, Iterator, Sized
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ..files.spooling import SpooledLine
 
 if TYPE_CHECKING:
     from .model import Model
@@ -72,6 +75,8 @@ def _batches(sentences: Iterable[Any], size: int, failures: list[Exception]) -> 
 
 
 def _size(sentence: object) -> int:
+    if isinstance(sentence, SpooledLine):
+        return sys.maxsize  # only the arrays take it, and in a batch of its own
     return len(sentence) + 1 if isinstance(sentence, Sized) else 1
 
 

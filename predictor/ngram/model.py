@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import PredictorError
 from ..files.atomic import PUBLIC, StrPath, permissions_of, replacing
+from ..files.spooling import SpooledLine
 from ..text import units
 from ..text.casing import CASINGS, DEFAULT, TURKIC
 from . import batching
@@ -218,7 +219,8 @@ class Model:
         for batch in self.batches(sentences):
             yield from map(Measure, batch.logprobs, batch.tokens, batch.unknown)
 
-    def batches(self, sentences: Iterable[Text]) -> Iterator[batching.Batch]:
+    def batches(self, sentences: Iterable[Text | SpooledLine]) -> Iterator[batching.Batch]:
+        """The sentences with their measures, a batch at a time."""
         return batching.measure(self, [sentences] if isinstance(sentences, str) else sentences)
 
     @cached_property

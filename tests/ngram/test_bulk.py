@@ -11,6 +11,7 @@ import pytest
 from commands import succeed
 
 from predictor import BOS, EOS, UNK, Model, import_arpa, prune, train
+from predictor.files import reading, spooling
 from predictor.ngram import batching
 from predictor.ngram.bulk import encoder
 from predictor.text import blocks, units
@@ -109,7 +110,7 @@ def test_sentences_longer_than_a_block(in_bulk, monkeypatch, unit):
     check(model, [*(" ".join(sentences(rng, n % 9, ODD)) for n in range(40)), " " * 99, "cat"])
 
 
-def test_a_long_line_needs_no_more_memory_than_a_shorter_one(monkeypatch):
+def test_a_long_line_is_scored_in_less_memory_than_it_takes(monkeypatch):
     for module in (blocks, encoder):
         monkeypatch.setattr(module, "BLOCK", 1 << 12)
     model, line = train(["the cat sat"]), "the cat sat " * 500_000
@@ -130,13 +131,17 @@ def test_scores_are_lazy_and_precede_a_failure_to_read():
 
 
 @pytest.mark.parametrize("options", [[], ["--json"], ["--explain"], ["--json", "--explain"]])
-def test_the_command_prints_the_same_either_way(request, tmp_path, options):
+def test_the_command_prints_the_same_either_way(request, monkeypatch, tmp_path, options):
     rng = random.Random(0)
     train(sentences(rng, 50), smoothing="mle", output=tmp_path / "a.trie")
     command = ["score", "--model", tmp_path / "a.trie", *options]
-    text = "\n".join(sentences(rng, 40, ["\x1b", "\u3000", "\\", "[]", "cat " * 40]))
+    text = "\n".join(sentences(rng, 40, ["\x1b", "\u3000", "\\", "[]", "cat " * 40, " " * 40]))
+    text += "\n" + " " * 99
     expected = succeed(*command, stdin=text)
     request.getfixturevalue("in_bulk")
+    assert succeed(*command, stdin=text) == expected
+    for module in (reading, spooling):  # so that the longer lines are spooled
+        monkeypatch.setattr(module, "BLOCK_BYTES", 2)
     assert succeed(*command, stdin=text) == expected
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...arrays.coders import LINE_END, CharacterCoder, WordCoder
 from ...arrays.sorting import Array
+from ...files.spooling import SpooledLine
 from ...text import units
 from ...text.blocks import BLOCK, clean_blocks
 from ..vocabulary import EOS_ID
@@ -30,18 +31,14 @@ class Encoder:
 
     def encode(self, sentences: list[Any]) -> Iterator[tuple[Array, Array]]:
         """Blocks of ids, with where sentences end in each. A long sentence takes several."""
-        unit = self._model.unit
-        if not all(issubclass(kind, str) for kind in set(map(type, sentences))):
+        unit, first = self._model.unit, sentences[0]
+        if isinstance(first, SpooledLine):
+            yield from self._long(first.parts())
+        elif not all(issubclass(kind, str) for kind in set(map(type, sentences))):
             rows = [[*self._model.ids(sentence)] for sentence in sentences]
             yield np.fromiter(chain(*rows), np.int64), np.cumsum([*map(len, rows)]) - 1
-        elif len(sentences) == 1 and len(line := sentences[0]) > BLOCK:
-            parts = (line[at : at + BLOCK] for at in range(0, len(line), BLOCK))
-            blank = True
-            for block in filter(None, clean_blocks(_on_one_line(parts), unit)):
-                blank = False
-                yield self._block(block)
-            if blank:
-                yield self._block("\n")
+        elif len(sentences) == 1 and len(first) > BLOCK:
+            yield from self._long(first[at : at + BLOCK] for at in range(0, len(first), BLOCK))
         else:
             space = units.edge_space(unit)
             if "\n" in (text := "".join(sentences)) or "\r" in text:
@@ -49,6 +46,10 @@ class Encoder:
             stripped = map(str.strip, sentences, repeat(space))
             lines = [line if line.isascii() else units.normalise(line, unit) for line in stripped]
             yield self._block("\n".join([*lines, ""]))
+
+    def _long(self, parts: Iterator[str]) -> Iterator[tuple[Array, Array]]:
+        blocks = filter(None, clean_blocks(_on_one_line(parts), self._model.unit))
+        return map(self._block, chain([next(blocks, "\n")], blocks))  # a blank one still ends
 
     def _start_afresh(self, opening: bool) -> None:
         model = self._model
@@ -75,10 +76,8 @@ class Encoder:
             return [*map(chr, codes)]
         words = self._words
         words += self._coder.words(len(words))
-        return [
-            self._fold(words[(code - LINE_END) // 2]) if code % 2 else words[(code - LINE_END) // 2]
-            for code in codes
-        ]
+        numbered = (divmod(code - LINE_END, 2) for code in codes)
+        return [self._fold(words[n]) if opening else words[n] for n, opening in numbered]
 
     def _split(self, chunk: str) -> list[str]:
         if chunk.isascii() or chunk.isalpha():  # no vocabulary cuts these further

@@ -45,7 +45,8 @@ class Index:
 
     def logprobs(self, tokens: Array, starts: Array) -> Array:
         """The log10 P of each token of a text, in which sentences begin at `starts`."""
-        positions, contexts = [tokens], []
+        positions = [tokens]
+        contexts: list[Array] = []
         for table in self._tables:
             before = np.concatenate([tokens[:1], positions[-1][:-1]])
             before[starts] = _BEFORE_START if contexts else BOS_ID

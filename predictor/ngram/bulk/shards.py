@@ -47,4 +47,5 @@ def flatten(shard: Shard, order: int, vocabulary: int) -> FlatShard:
 
 
 def logprobs_of(successors: Successors) -> Array:
-    return np.asarray(successors.costs, float) * -successors.step
+    logprobs: Array = np.asarray(successors.costs, float) * -successors.step
+    return logprobs
