@@ -153,7 +153,7 @@ def test_a_pickled_predictor_suggests_the_same():
 def test_scoring_a_long_line_takes_little_more_memory_than_the_line(unit):
     model, line = train(SENTENCES, unit=unit), "the cat sat " * 10_000
     tracemalloc.start()
-    model.perplexity([line])
+    model.score(line)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 5 * len(line)
