@@ -30,6 +30,8 @@ Row = tuple[
     Any, float
 ]  # a line, which is alone in its batch if it is spooled, and its log10 probability
 
+# A scoring thread needs the interpreter lock after each NumPy call, and by default waits 5 ms.
+_SWITCH_SECONDS = 0.0002
 _QUICK_BYTES = 1 << 20  # this much text needs neither a progress bar nor a temporary file
 _LONGEST_FRACTION = 10**12  # beyond this denominator a decimal is easier to read
 
@@ -45,6 +47,7 @@ def score(file: Path, name: str, explain: bool, encoding: str | None, as_json: b
 
     FILE has one sentence a line, and is standard input by default.
     """
+    sys.setswitchinterval(_SWITCH_SECONDS)
     model, totals = common.load_model(name), _Totals()
     with _lines(file, encoding, explain) as lines:
         batches = map(totals.add, model.batches(lines))

@@ -59,9 +59,9 @@ class Encoder:
         self._ids[LINE_END] = EOS_ID
 
     def _block(self, text: str) -> tuple[Array, Array]:
-        if self._coder and len(self._coder) > _REMEMBERED_CHUNKS:
+        if self._coder is not None and len(self._coder) > _REMEMBERED_CHUNKS:
             self._start_afresh(self._coder.opening)
-        codes = (self._coder or CharacterCoder()).encode(text)
+        codes = (CharacterCoder() if self._coder is None else self._coder).encode(text)
         if (highest := int(codes.max(initial=0))) >= len(self._ids):
             self._ids = np.pad(self._ids, (0, highest), constant_values=_NOT_LOOKED_UP)
         ids = self._ids.take(codes)
@@ -72,7 +72,7 @@ class Encoder:
         return ids, np.flatnonzero(ids == EOS_ID)
 
     def _tokens(self, codes: list[int]) -> list[str]:
-        if not self._coder:
+        if self._coder is None:
             return [*map(chr, codes)]
         words = self._words
         words += self._coder.words(len(words))
