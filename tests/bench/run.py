@@ -23,6 +23,7 @@ PARTS = (
     "lsp",
     "ibus",
     "training",
+    "scoring",
     "strain",
     "fuzz",
 )
@@ -61,6 +62,7 @@ def main(sets, peers, corpus, only, large):
                 "training": (corpus, peers, scratch, large),
                 "strain": (1_000_000 if large else 50_000, scratch),
                 "fuzz": (120 if large else 10, scratch),
+                "scoring": (corpus, peers, scratch),
             }
             for title, rows in import_module(part).tables(*arguments[part]):
                 show(title, rows)
