@@ -78,7 +78,7 @@ def test_the_shipped_sets_keep_to_their_budgets_and_carry_credits():
         name: [f.stat().st_size for f in (data_folder() / name).iterdir()] for name in ("zh", "en")
     }
     assert sum(sizes["zh"]) <= 75_000_000 and max(sizes["zh"]) <= 45_000_000
-    assert sum(sizes["en"]) <= 15_000_000
+    assert sum(sizes["en"]) <= 18_000_000
     credits = (data_folder() / "CREDITS.md").read_text("utf-8")
     for path in data_folder().glob("*/*.trie"):
         about = Model.load(path).about

@@ -26,9 +26,8 @@ from ..training.progress import bar
 from . import common
 from .common import json_text, show, show_table, visible
 
-Row = tuple[
-    Any, float
-]  # a line, which is alone in its batch if it is spooled, and its log10 probability
+# A line, which is alone in its batch if it is spooled, and its log10 probability.
+Row = tuple[Any, float]
 
 # A scoring thread needs the interpreter lock after each NumPy call, and by default waits 5 ms.
 _SWITCH_SECONDS = 0.0002

@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from functools import lru_cache
 from itertools import chain, islice
 from time import perf_counter
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from ..predictor import Predictor
 
@@ -67,7 +67,7 @@ def _in_workers(
 
     setup = pickle.dumps((predictor, gc.get_threshold()))
     batches = iter(lambda: [*islice(items, per_task)], [])
-    tasks: Any = ((function, setup, batch) for batch in batches)  # lazy, to bound memory
+    tasks = ((function, setup, batch) for batch in batches)  # lazy, to bound memory
     with executors.local(workers, progress=False) as executor:
         for results in executor.results(_run, tasks):
             yield from results

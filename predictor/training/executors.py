@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent import futures
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -46,7 +46,7 @@ class Executor:
                 done += size
                 yield result
 
-    def results(self, function: Callable[..., T], tasks: Sequence[Task]) -> Iterator[T]:
+    def results(self, function: Callable[..., T], tasks: Iterable[Task]) -> Iterator[T]:
         """The tasks' results in order. Few are under way at once, so that few wait in memory."""
         if self.submit is None:
             yield from (function(*task) for task in tasks)
@@ -81,7 +81,8 @@ def local(workers: int, progress: bool) -> Iterator[Executor]:
         yield Executor(pool.submit, workers, progress)
     except loky.BrokenProcessPool as error:
         raise PredictorError(
-            "a worker process was killed, most likely for lack of memory; lower --memory"
+            "a worker process was killed, most likely for lack of memory; "
+            "free some, or in training lower --memory"
         ) from error
     finally:
         pool.shutdown(kill_workers=True)

@@ -15,6 +15,7 @@ _LONGEST = 6  # letters, as in approx
 # These were set on the English model, where a full stop follows one word in twenty.
 _STOP_PROB, _SURE_STOP_PROB = 0.12, 0.2
 _RARITY = 20  # with weak evidence, the full form must be this many times commoner
+_COMMON_FORM = 1e-6  # nobody shortens a word that is less likely than this
 _ENDING_SLACK = 1.02  # lets a word pass that says nothing of where lines end
 _LEAST_USES = 3  # fewer say nothing of a word's company
 _FULL_FORMS = 20  # the commonest words that begin alike
@@ -30,7 +31,7 @@ def is_abbreviation(word: str, model: Model) -> bool:
         return False
     word = model.fold(word)
     if not model.vocabulary.knows(word):
-        return _looks_shortened(keys, model, 0)
+        return _looks_shortened(keys, model, _COMMON_FORM)
     if model.counted_order and model.count([word]) < _LEAST_USES:
         return False
     stop, prob = model.prob(".", [word]), model.prob(word)

@@ -16,8 +16,8 @@ from .blend import Blend
 from .completion import exact_completions
 from .cursor import CLOSING_MARKS, Cursor
 
-# A right ghost is worth the keys that it saves and a little more, and a wrong one costs some. Within
-# a word it costs more, as it stays for several keys. These make two ghosts in three exactly right.
+# A right ghost is worth the keys that it saves and a little more, and a wrong one costs some.
+# Within a word it costs more, as it stays for several keys. These make seven ghosts in ten right.
 _RIGHT_GHOST_KEYS, _WRONG_GHOST_KEYS, _WRONG_ENDING_KEYS = 2.4, 6.0, 11.0
 _LEAST_GHOST = 0.2
 _GHOST_RIVALS = 6  # words that fit the letters; the rest are guessed from the last of these
@@ -28,6 +28,7 @@ _LEAST_STEP = 0.03  # a phrase goes on only with tokens that are so likely
 _BRANCHES = 3
 _ENDINGS = ".,?!，。？！ "
 _GOOD_ENDING = 0.1  # a phrase counts in full if such a mark is so likely; after "of the" it is not
+_BAD_ENDING = 0.02  # of the best ending's chance; a phrase of words with less is left out
 _LONE_WORD = 0.1  # what a phrase of one token counts, unless a mark is very likely to follow
 _SHORT_LINE = 8  # tokens; a model of lines this short on average is a list of queries or titles
 _EXPANSIONS_PER_PHRASE = 8
@@ -56,7 +57,11 @@ class Continuer:
         lines = main.unigrams.count(EOS_ID) if main.counted_order else 0
         if main.total_tokens < _SHORT_LINE * (1 if main.spaced else _LETTERS_PER_WORD // 2) * lines:
             return self._whole_lines(k)
-        found = {self._written(p.tokens): p for p in self._search(k, 1, _ENDINGS, _LEAST_STEP)}
+        phrases = [*self._search(k, 1, _ENDINGS, _LEAST_STEP)]
+        least = main.spaced * _BAD_ENDING * max([phrase.ending for phrase in phrases], default=0)
+        found = {
+            self._written(p.tokens): p for p in phrases if p.ending >= least or not p.tokens[1:]
+        }
         unsaved = dict.fromkeys(found, len(self.cursor.begun))  # keys that are typed or on offer
         chosen: list[tuple[float, str]] = []
         while unsaved and len(chosen) < k:

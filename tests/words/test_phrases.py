@@ -58,11 +58,11 @@ def test_a_stock_opening_has_ghost_text(en):
 
 
 def test_a_ghost_brings_a_space_that_a_mark_replaces(en):
-    assert en.ghost("It is accordi").text == "according to "
+    assert en.ghost("I would li").text == "like to "
     field = InputContext(en)
-    for key in [*"It is accordi", "right", *", "]:
+    for key in [*"I would li", "right", *", "]:
         field.press(key)
-    assert field.text_before == "It is according to, "
+    assert field.text_before == "I would like to, "
 
 
 def test_chinese_phrases_go_several_characters_on(zh):
