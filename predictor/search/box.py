@@ -1,14 +1,17 @@
 """`phrases` and `ghost` for a model that holds a list of queries."""
 
+from itertools import chain, islice
+
 from ..ngram.model import Model
 from ..suggestion import Suggestion
 from ..text import units
-from ..text.filters import WordList
+from ..text.filters import WordList, keeping_accents
 from .filtering import is_allowed
 from .keys import MAX_QUERY, search_key
 from .queries import QueryList
 
 _MOST_PASSED_OVER = 2_000  # repeated or filtered matches; bounds the time of one call
+_REORDERED = 50  # matches, among which those with the typed accents come first
 _SURE = 0.6  # the share of the matching counts that a ghost's query must have
 
 
@@ -24,7 +27,11 @@ class SearchBox:
         queries, begun, prob = self._list, self._begun(line), 1.0
         found: list[Suggestion] = []
         seen: set[int] = set()
-        for looked_at, rank in enumerate(queries.matches(search_key(line))):
+        ranks = queries.matches(search_key(line))
+        if not line.isascii() and (keeps := keeping_accents(line)):  # мой дом before мои документы
+            first = sorted(islice(ranks, _REORDERED), key=lambda at: not keeps(queries.query(at)))
+            ranks = chain(first, ranks)
+        for looked_at, rank in enumerate(ranks):
             if len(found) + _MOST_PASSED_OVER < looked_at:
                 break
             if rank in seen:

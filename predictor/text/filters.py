@@ -1,7 +1,7 @@
 """Lists of words that are filtered out of suggestions: the user's blocks, and obscenities."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, cached_property, lru_cache
 
 from ..files.shipped import data_folder
@@ -73,6 +73,17 @@ def plain(word: str) -> str:
     if word.isascii():
         return word.lower()
     return "'".join(map(spelling, word.replace("’", "'").split("'")))
+
+
+def keeping_accents(
+    typed: str, lower: Callable[[str], str] = str.lower
+) -> Callable[[str], bool] | None:
+    """A test of whether a text has each typed accent in its place. None if there is no accent."""
+    letters = enumerate(lower(normalise(typed, "word")))
+    accented = [(at, c) for at, c in letters if c.isalpha() and spelling(c) != c.casefold()]
+    if not accented:
+        return None
+    return lambda text: all(lower(text[at : at + 1]) == letter for at, letter in accented)
 
 
 @cache

@@ -8,7 +8,7 @@ from string import ascii_lowercase
 from ..ngram.distribution import Accept, Ranked
 from ..ngram.model import Model
 from ..text.casing import TURKIC
-from ..text.filters import plain
+from ..text.filters import keeping_accents, plain
 from ..text.units import normalise, spelling
 from .blend import Blend
 from .cursor import Cursor
@@ -17,7 +17,7 @@ from .slips import corrections
 _NAME_ODDS = 30.0  # a capital typed in mid-sentence makes words that have one so much likelier
 _UNTYPED_CAPITAL = 3.0  # and a small letter makes them so much less likely
 # Unicode's word rules suggest a break between an apostrophe and a vowel for French and Italian.
-_ELISION = re.compile("(.+')([aeiouhœæ][^']*)")
+_ELISION = re.compile("((?:.|.*(?:qu|ll|st|un))')([aeiouhœæ][^']*)")
 _ELISION_PROB = 0.05  # of a word joined to an article with which no model has seen it
 _ELIDED_SHARE = 0.75  # of words with an apostrophe: most in French, half in Turkish, few in English
 _DOTTED_FORMS = 8  # spellings tried for the i's of one Turkish word
@@ -26,6 +26,8 @@ _DOTTED_FORMS = 8  # spellings tried for the i's of one Turkish word
 def completions(blend: Blend, cursor: Cursor, k: int, accept: Accept) -> Ranked:
     """Words in the models' own letter case, each only in its likeliest form."""
     ranked = exact_completions(blend, cursor, k, accept)
+    if cursor.begun.endswith(("'", "’")):  # the parents' is no slip for the parent's
+        return ranked
     if cursor.has_apostrophe:
         accept = _keeping_article(cursor, accept)
     corrected = corrections(blend, cursor, ranked, k, accept)
@@ -33,6 +35,17 @@ def completions(blend: Blend, cursor: Cursor, k: int, accept: Accept) -> Ranked:
 
 
 def exact_completions(blend: Blend, cursor: Cursor, k: int, accept: Accept) -> Ranked:
+    """An accent need not be typed, but words that keep a typed one come first: würde, not wurde."""
+    ranked = _without_slips(blend, cursor, k, accept)
+    if cursor.begun.isascii() or not (keeps := keeping_accents(cursor.begun, cursor.casing.lower)):
+        return ranked
+    kept = _without_slips(blend, cursor, k, lambda word: keeps(word) and accept(word))
+    kept = _merged([*kept, *(entry for entry in ranked if keeps(entry[1]))], cursor)
+    ceiling = kept[-1][0] if kept else 1.0
+    return [*kept, *((min(prob, ceiling), word) for prob, word in ranked if not keeps(word))][:k]
+
+
+def _without_slips(blend: Blend, cursor: Cursor, k: int, accept: Accept) -> Ranked:
     if not cursor.has_apostrophe:
         return _matches(blend, cursor, k, accept)
     typed = plain(cursor.begun)  # whoever types the apostrophe means it

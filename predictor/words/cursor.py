@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from ..ngram.model import Model
 from ..ngram.vocabulary import BOS, Token
@@ -23,7 +24,7 @@ _BEGUN_WORD = UnicodePattern(
 _WORD_MAY_FOLLOW = re.compile(
     rf"""(?:^|[\s{ZERO_WIDTH_SPACE}(\[{{<“‘„«¿¡/@#*&=+—–-]|[^\w.,!?]["'])\Z|^["']\Z"""
 )
-CLOSING_MARKS = frozenset(".,!?;:)]}%…”")
+CLOSING_MARKS = frozenset(".,!?;:)]}%…”।॥،؛؟")
 
 
 @dataclass(slots=True)
@@ -75,6 +76,10 @@ class Cursor:
             word = self.casing.upper(word)
         elif begun[:1].isupper() or (self.opens_sentence and word.islower()):
             word = self.casing.capitalised(word)
+        if not begun[1:].islower() and word.lower().startswith(begun.lower()):  # LaTe
+            word = "".join(
+                [a if a.isupper() else b for a, b in zip_longest(begun, word, fillvalue="")]
+            )
         return word.replace("'", "’") if "’" in begun else word
 
 

@@ -7,7 +7,8 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from ..ngram.distribution import Accept, Ranked
-from ..ngram.vocabulary import EOS_ID
+from ..ngram.model import Model
+from ..ngram.vocabulary import EOS
 from ..suggestion import Suggestion
 from ..text import units
 from ..text.hanzi import keys_to_type
@@ -26,13 +27,13 @@ _MAX_TOKENS = 10
 _LETTERS_PER_WORD = 6
 _LEAST_STEP = 0.03  # a phrase goes on only with tokens that are so likely
 _BRANCHES = 3
-_ENDINGS = ".,?!，。？！ "
+_ENDINGS = ".,?!，。？！। "
 _GOOD_ENDING = 0.1  # a phrase counts in full if such a mark is so likely; after "of the" it is not
 _BAD_ENDING = 0.02  # of the best ending's chance; a phrase of words with less is left out
 _LONE_WORD = 0.1  # what a phrase of one token counts, unless a mark is very likely to follow
 _SHORT_LINE = 8  # tokens; a model of lines this short on average is a list of queries or titles
 _EXPANSIONS_PER_PHRASE = 8
-_UNSPACED_MARKS = ".,?!:-)"
+_UNSPACED_MARKS = ".,?!:-)।"
 _GLUE = frozenset("-/")
 
 
@@ -53,9 +54,7 @@ class Continuer:
 
     def phrases(self, k: int) -> list[tuple[float, str]]:
         """Each in turn is the one that is expected to save the most keys beyond those before it."""
-        main = self.blend.main
-        lines = main.unigrams.count(EOS_ID) if main.counted_order else 0
-        if main.total_tokens < _SHORT_LINE * (1 if main.spaced else _LETTERS_PER_WORD // 2) * lines:
+        if _is_of_queries(main := self.blend.main):
             return self._whole_lines(k)
         phrases = [*self._search(k, 1, _ENDINGS, _LEAST_STEP)]
         least = main.spaced * _BAD_ENDING * max([phrase.ending for phrase in phrases], default=0)
@@ -166,6 +165,15 @@ class Continuer:
             text += token if joined else self.cursor.separator + token
         shouted = len(self.cursor.begun) > 1 and self.cursor.begun.isupper()
         return self.cursor.casing.upper(text) if shouted else text
+
+
+def _is_of_queries(model: Model) -> bool:
+    """Whether its lines were short, and mostly no sentences."""
+    if not model.counted_order:
+        return False
+    lines, stops = model.count([EOS]), sum([model.count([stop]) for stop in ".!。！।"])
+    short = _SHORT_LINE * (1 if model.spaced else _LETTERS_PER_WORD // 2)
+    return model.total_tokens < short * lines and 2 * stops < lines
 
 
 def _worth(phrase: Phrase) -> float:

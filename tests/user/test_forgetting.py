@@ -184,24 +184,24 @@ def test_what_cannot_be_a_word_is_refused(en, text):
 
 def _offered(predictor):
     predictor.entries()  # saves
-    return [suggestion.text for suggestion in predictor.complete("we met zorbl")]
+    return [suggestion.text for suggestion in predictor.complete("we met zvorbl")]
 
 
 @pytest.mark.parametrize("typings", [1, 3])
-@pytest.mark.parametrize("remove", [lambda en: en.forget("zorblax"), Predictor.clear])
+@pytest.mark.parametrize("remove", [lambda en: en.forget("zvorblax"), Predictor.clear])
 def test_deleting_a_forgotten_word_neither_revives_it_nor_keeps_it_out(en, typings, remove):
-    box = TextBox(en).type("we met zorblax " * typings)
+    box = TextBox(en).type("we met zvorblax " * typings)
     remove(en)
-    box.type("<backspace>" * len("zorblax "))
+    box.type("<backspace>" * len("zvorblax "))
     assert _offered(en) == []
-    en.learn("we met zorblax")
-    assert _offered(en) == ["zorblax"]
+    en.learn("we met zvorblax")
+    assert _offered(en) == ["zvorblax"]
 
 
 def test_forgetting_a_name_drops_its_possessive_from_memory_too(en):
-    en.learn("we met zorblax's dog")
-    assert _offered(en) == ["zorblax's"]
-    en.forget("zorblax")
+    en.learn("we met zvorblax's dog")
+    assert _offered(en) == ["zvorblax's"]
+    en.forget("zvorblax")
     assert _offered(en) == []
 
 
@@ -211,6 +211,6 @@ def test_a_word_can_be_added_after_forgetting_it_failed(en, monkeypatch):
 
     with monkeypatch.context() as patch, pytest.raises(PredictorError, match="disk is gone"):
         patch.setattr("predictor.user.profile.erase", fail)
-        en.forget("zorblax")
-    en.add("zorblax")
-    assert _offered(en) == ["zorblax"]
+        en.forget("zvorblax")
+    en.add("zvorblax")
+    assert _offered(en) == ["zvorblax"]

@@ -201,3 +201,22 @@ def test_korean_and_whole_tokens_are_learned(tmp_path):
     for unit, word in [("word", "안녕하세요"), ("token", "kubectl-apply")]:
         predictor = own(tmp_path, ["a b"], unit)
         assert texts(predictor.complete(word[:2], 1, predictor.document(f"a {word} b"))) == [word]
+
+
+def test_a_plural_possessive_is_no_slip(en):
+    assert "parent's" not in texts(en.complete("at my parents'"))
+
+
+def test_a_typed_accent_is_kept_where_some_word_has_it(tmp_path):
+    german = own(tmp_path, ["Sie wurde müde."] * 5 + ["Sie würde gehen."])
+    assert texts(german.complete("Sie wür", 2)) == ["würde", "wurde"]
+    assert texts(german.complete("Sie wur", 2)) == ["wurde", "würde"]
+
+
+def test_a_capital_within_a_word_is_kept(en):
+    assert all(text.startswith("LaTe") for text in texts(en.complete("I use LaTe")))
+
+
+def test_only_an_elided_word_takes_any_word_after_it(tmp_path):
+    french = own(tmp_path, ["Aujourd'hui l'homme a l'heure.", "Un homme, une heure et l'eau."])
+    assert texts(french.complete("Aujourd'h")) == ["Aujourd'hui"]

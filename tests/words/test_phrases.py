@@ -88,3 +88,16 @@ def test_most_ghosts_are_right_on_held_out_text(shared, model, name):
     figures = evaluate(Predictor.load(model), lines)
     assert figures["ghost_right"] >= 60
     assert figures["ghost_shown"] > 1
+
+
+def test_short_sentences_are_not_completed_as_queries(tmp_path):
+    lines = ["It has ten floors.", "It has a roof.", "मुझे कहानी पसंद है।"] * 5
+    train(lines, 4, "word", output=tmp_path / "short.trie")
+    short = Predictor.load(tmp_path / "short.trie")
+    assert not any("." in text for text in texts(short.phrases("It has ten flo")))
+    assert short.ghost("मुझे कहानी पसंद ").text == "है।"
+
+
+def test_a_query_with_the_typed_accent_comes_first(tmp_path):
+    train(["мои документы"] * 5 + ["мой дом"] * 2, unit="token", output=tmp_path / "box.trie")
+    assert texts(Predictor.load(tmp_path / "box.trie").phrases("мой", 1)) == ["мой дом"]
