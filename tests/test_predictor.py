@@ -1,4 +1,5 @@
 import dataclasses
+import gc
 import random
 import shutil
 import subprocess
@@ -114,3 +115,14 @@ def test_a_byte_model_continues_with_whole_characters(tmp_path):
     model = train(["今天天气晴朗"] * 3, 8, "byte", output=tmp_path / "bytes.trie")
     assert model.count("气".encode()) == 3
     assert texts(Predictor.load(tmp_path / "bytes.trie").phrases("今天天", 1)) == ["气晴朗"]
+
+
+def test_pinyin_keeps_a_collector_threshold_that_the_program_set():
+    before = gc.get_threshold()
+    try:
+        for own, wanted in [(700, 5_000), (123, 123)]:
+            gc.set_threshold(own)
+            Predictor.load("zh").compose()
+            assert gc.get_threshold()[0] == wanted
+    finally:
+        gc.set_threshold(*before)

@@ -1,6 +1,5 @@
 """How every command treats its streams, its signals and its failures."""
 
-import gc
 import io
 import signal
 import sys
@@ -15,17 +14,16 @@ import click
 
 from ..errors import PredictorError
 from ..files.printable import printable
+from ..garbage import collect_less_often
 
 _ENDING_SIGNALS = [s for s in signal.Signals if s.name in ("SIGTERM", "SIGHUP")]
 _SIGNALLED = 128  # shells report death by a signal as this plus its number
-# Python 3.11 collects garbage after 700 new objects, and so stalls one pinyin key in fifty.
-_NEW_OBJECTS = 5_000
 
 
 @contextmanager
 def command_context() -> Iterator[None]:
     """Prints UTF-8, gives each warning or failure one line, and cleans up on a signal."""
-    gc.set_threshold(_NEW_OBJECTS)
+    collect_less_often()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

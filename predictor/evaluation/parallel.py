@@ -1,6 +1,5 @@
 """Works through a long input on every core, and through a short one without starting a process."""
 
-import gc
 import pickle
 from collections.abc import Callable, Generator, Iterable, Iterator
 from functools import lru_cache
@@ -65,7 +64,7 @@ def _in_workers(
 ) -> Iterator[Result]:
     from ..training import executors
 
-    setup = pickle.dumps((predictor, gc.get_threshold()))
+    setup = pickle.dumps(predictor)
     batches = iter(lambda: [*islice(items, per_task)], [])
     tasks = ((function, setup, batch) for batch in batches)  # lazy, to bound memory
     with executors.local(workers, progress=False) as executor:
@@ -82,7 +81,5 @@ def _run(
 @lru_cache(1)
 def _loaded(setup: bytes) -> Predictor:
     """Once for each worker, so that its caches stay warm."""
-    loaded: tuple[Predictor, tuple[int, int, int]] = pickle.loads(setup)
-    predictor, thresholds = loaded
-    gc.set_threshold(*thresholds)
+    predictor: Predictor = pickle.loads(setup)
     return predictor

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 MAX_ORDER = 8
 Text = str | bytes | Marker | Sequence[Token]  # a str is cut into tokens; a list holds them
 
-_CACHED_STATES = 1 << 6  # more would make the garbage collector's pauses longer
+_CACHED_STATES = 40  # more would make the garbage collector's pauses longer
 _CHARACTERS_PER_TOKEN = 32  # how far back a query looks for each token of context
 _START = code(BOS_ID)
 

@@ -3,6 +3,7 @@
 from functools import partial
 from string import ascii_letters
 
+from ..garbage import collect_less_often
 from ..settings import Settings
 from ..text.filters import WordList
 from .cached import CacheSource, TermCache, static_probs
@@ -33,6 +34,7 @@ class Engine:
         weights: Weights,
         masked: MaskedModel | None = None,
     ) -> None:
+        collect_less_often()
         lexicon, self._script, scheme = models.lexicon, models.script, settings.scheme()
         characters, extras = models.characters()
         self.scorer = scorer = Scorer(lexicon, characters, weights.decoding)

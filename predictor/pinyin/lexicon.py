@@ -27,11 +27,11 @@ SPELLING_STEP = 1 / 12
 CLASSES = 256
 TOPIC_BITS = 256
 _TABLES = ("latin", "slips", "surnames", "given_names", "rare")
-_COMMONEST = 12  # words of a reading that are tried where the context lists nothing
+_COMMONEST = 10  # words of a reading that are tried where the context lists nothing
 _SECOND_READINGS = 3
 _SECOND_READING_MARGIN = 2.5  # log10 below the commonest word; rarer ones are only on the page
 _UNKNOWN_CHARACTER_COST = 100.0
-_CACHED = 1 << 13
+_CACHED = 1 << 12
 _LETTER = attrgetter("letter")
 
 Sounds = tuple[Sound, ...]
@@ -142,8 +142,8 @@ class Lexicon:
         self._groups = lru_cache(_CACHED)(self._look_up_groups)
         self.look_up = lru_cache(_CACHED // 2)(self._look_up)
         self._match = lru_cache(_CACHED)(self._look_up_match)
-        self.reading = lru_cache(_CACHED // 16)(self._reading)
-        self.segment = lru_cache(_CACHED // 16)(self._segment)
+        self.reading = lru_cache(_CACHED // 8)(self._reading)
+        self.segment = lru_cache(_CACHED // 8)(self._segment)
 
     def _reading(self, word_id: int, entry: int = -1) -> Reading:
         """A word's first reading, or the second that `entry` names; empty if it has none."""
@@ -197,9 +197,8 @@ class Lexicon:
         first, others, may_go_on = self._groups("".join(map(_LETTER, sounds)))
         runs = self._first.find(first, sounds) if first else ()
         other_runs = self._others.find(others, sounds) if others else ()
-        return self._match(
-            tuple(runs), tuple(other_runs)
-        ) if runs or other_runs else None, may_go_on
+        match = self._match(tuple(runs), tuple(other_runs)) if runs or other_runs else None
+        return match, may_go_on
 
     def everything(self, match: Match) -> list[Homophone]:
         return [*match.seconds, *self._homophones(match.fitting or match.ids, match.fitting)]

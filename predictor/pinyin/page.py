@@ -15,6 +15,7 @@ from .path import Path, Word
 from .ranking import Ranker
 
 _LONGEST_NAME = 6  # hanzi, of an emoji or a symbol
+_STREAMS = 5
 _LATIN_PLACE = 6
 _SENTENCES = 12
 _OTHER_LENGTH_RANKS = 3  # a word's own length gets so many places for each of another length
@@ -159,6 +160,8 @@ class Page:
         if stream is None or stream.column is not column:
             words = self.presenter.first_words(self.decoder.root, column, end)
             stream = self._streams[end] = _Stream(column, [], words)
+            if len(self._streams) > _STREAMS:  # many would set off the garbage collector
+                del self._streams[next(iter(self._streams))]
         for candidate in stream.ready:
             if len(page) >= k:
                 return True

@@ -6,7 +6,7 @@ A word's doubt is the share of the probability that falls on sentences which dif
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from .candidates import Candidate
 from .decoder import Column
@@ -30,7 +30,7 @@ class Sentence:
 
     @property
     def text(self) -> str:
-        return "".join([word.text for word in self.words])
+        return self._sentences[0].suggestion.text if self._sentences else ""
 
     def place(self, index: int) -> range:
         """Where a word stands in the sentence's text."""
@@ -38,8 +38,22 @@ class Sentence:
         return range(start, start + len(self.words[index].text))
 
     def doubtful(self) -> list[range]:
-        doubts = self._doubts(self._sentences[1:][:_MARKING_SENTENCES])
-        return [self.place(at) for at, doubt in enumerate(doubts) if doubt >= DOUBTFUL]
+        """Drawn at every key, so it compares only the words that the sentences do not share."""
+        if not self._sentences:
+            return []
+        best, *others = self._sentences[: 1 + _MARKING_SENTENCES]
+        doubts = dict.fromkeys(steps := steps_of(best.path, best.rival), 0.0)
+        for other in others:
+            own = {*steps_of(other.path, other.rival)}
+            letters = {letter for step in own.difference(steps) for letter in step.letters()}
+            for step in doubts.keys() - own:
+                doubts[step] += other.suggestion.prob * (not letters.issuperset(step.letters()))
+        stops = accumulate([len(step.last_word) for step in steps])
+        return [
+            range(stop - len(step.last_word), stop)
+            for step, stop in zip(steps, stops, strict=True)
+            if doubts[step] >= DOUBTFUL
+        ]
 
     def by_doubt(self) -> list[int]:
         """The words' indexes, the most doubtful first.
@@ -62,20 +76,11 @@ class Sentence:
         word = self.words[index]
         others = [(s, prob) for s, prob in self._stretches.items() if _overlap(s, word)]
         others = [(stretch, prob) for stretch, prob in others if prob >= _LEAST_RIVAL]
-        return [
-            (word, 1 - self._doubts(self._sentences[1:])[index]),
-            *sorted(others, key=lambda other: -other[1]),
-        ]
+        own = max(0.0, 1 - sum([prob for _, prob in others]))
+        return [(word, own), *sorted(others, key=lambda other: -other[1])]
 
     def _words_of(self, sentence: Candidate) -> list[Word]:
         return self._page.presenter.words(sentence.path, sentence.rival, self._keys)
-
-    def _doubts(self, sentences: list[Candidate]) -> list[float]:
-        others = [(each.suggestion.prob, _letters(each)) for each in sentences]
-        return [
-            sum([prob for prob, letters in others if not letters.issuperset(word.letters)])
-            for word in self.words
-        ]
 
     @cached_property
     def _sentences(self) -> list[Candidate]:
@@ -90,10 +95,6 @@ class Sentence:
             for stretch in _differing(self._words_of(other), letters):
                 found[stretch] += other.suggestion.prob
         return found
-
-
-def _letters(sentence: Candidate) -> set[tuple[int, str]]:
-    return {letter for step in steps_of(sentence.path, sentence.rival) for letter in step.letters()}
 
 
 def _differing(words: list[Word], letters: set[tuple[int, str]]) -> Iterator[Word]:

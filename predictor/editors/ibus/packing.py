@@ -57,13 +57,19 @@ def _types(signature: str) -> list[str]:
     return re.findall(r"a\{sv\}|av|\w", signature)
 
 
+@cache
+def _opening(signature: str, offset: int) -> bytes:
+    """A variant's signature, and the padding that its struct needs at this offset."""
+    opening = b"%c%b\0" % (len(signature), signature.encode())
+    return opening + bytes(-(offset + len(opening)) % 8)
+
+
 def _write(out: bytearray, signature: str, values: Sequence[Any]) -> None:
     """Only what `wire` makes: a variant always holds a struct, and a dictionary is empty."""
     for kind, value in zip(_types(signature), values, strict=True):
         if kind == "v":
             inner, fields = value
-            out += b"%c%b\0" % (len(inner), inner.encode())
-            out += bytes(-len(out) % 8)
+            out += _opening(inner, len(out) % 8)
             if (string := wire.plain_string(value)) is None:
                 _write(out, inner, fields)
             else:
