@@ -54,11 +54,10 @@ class Update:
         """Words that may be wrong: in the preedit while mending, else in the first candidate."""
         if not self._sentence or (not self.focus and self.candidates[0].prob > 1 - DOUBTFUL):
             return []
+        if not self.focus:
+            return self._sentence.doubtful_in(self.candidates[0].text)
         found = self._sentence.doubtful()
-        if self.focus:
-            return [range(self.picked + word.start, self.picked + word.stop) for word in found]
-        is_shown = found and self.candidates[0].text == self._sentence.text
-        return found if is_shown else []
+        return [range(self.picked + word.start, self.picked + word.stop) for word in found]
 
 
 class InputContext:

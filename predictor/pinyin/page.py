@@ -12,7 +12,7 @@ from .candidates import Candidate, Presenter
 from .decoder import Column, Decoder
 from .extras import Extras, Places
 from .path import Path, Word
-from .ranking import Ranker
+from .ranking import Hypothesis, Ranker
 
 _LONGEST_NAME = 6  # hanzi, of an emoji or a symbol
 _STREAMS = 5
@@ -41,6 +41,7 @@ class Page:
     ) -> None:
         self.decoder, self.presenter, self._cache = decoder, presenter, cache
         self.ranker, self._extras = ranker, extras
+        self.ranked: list[Hypothesis] = []  # the sentences behind the latest candidates
         self._streams: dict[int, _Stream] = {}
 
     def candidates(self, k: int, sentences: int, reranks: bool = True) -> list[Candidate]:
@@ -52,7 +53,9 @@ class Page:
         latin, place = self._latin(last), self._extras.place
         latin_place = max(2, min(_LATIN_PLACE, self._extras.page_size))
         size = max(k, latin_place if latin else 0) + len(shortcuts)  # each may move another text
-        ranked = self._filled(self._whole(last, sentences, reranks), last, size)
+        found = (self.ranker.ranked if reranks else self.ranker.decoded)(last, sentences - 1)
+        self.ranked = found if reranks else self.ranked
+        ranked = self._filled(self._whole(found, sentences), last, size)
         if numerals := self._extras.for_keys(decoder.keys):
             ranked = []
             self._insert(ranked, numerals, decoder.root, is_extra=True)
@@ -75,7 +78,7 @@ class Page:
 
     def sentences(self, column: Column) -> list[Candidate]:
         """The likeliest sentences that end in a column."""
-        return self._whole(column, _SENTENCES)
+        return self._whole(self.ranker.ranked(column, _SENTENCES - 1), _SENTENCES)
 
     def first_words(self, length: int) -> Iterator[tuple[Word, float]]:
         """All of them, with those of so many keys the most often, and their probabilities."""
@@ -140,9 +143,8 @@ class Page:
         text = self.presenter.shown(first.text, first)
         return Candidate(Suggestion(text, rest[0].span.cuts[0], 1.0), first)
 
-    def _whole(self, column: Column, sentences: int, reranks: bool = True) -> list[Candidate]:
+    def _whole(self, ranked: list[Hypothesis], sentences: int) -> list[Candidate]:
         """What covers all the keys. Of sentences pieced together, only the best few."""
-        ranked = (self.ranker.ranked if reranks else self.ranker.decoded)(column, sentences - 1)
         least = ranked[0].prob * _SECOND_SENTENCE_ODDS if sentences <= 2 else 0
         root, keys, whole = self.decoder.root, len(self.decoder.keys), []
         for prob, text, path, rival, _ in ranked:

@@ -11,7 +11,7 @@ from itertools import accumulate, groupby
 from .candidates import Candidate
 from .decoder import Column
 from .page import Page
-from .path import Word, steps_of
+from .path import Path, Rival, Word, steps_of
 
 DOUBTFUL = 0.25  # the least doubt that is marked; about half of such words are wrong
 _MARKING_SENTENCES = 3  # marks are drawn at every key, so they weigh only the likeliest
@@ -23,6 +23,7 @@ class Sentence:
 
     def __init__(self, page: Page, column: Column, keys: int) -> None:
         self._page, self._column, self._keys = page, column, keys
+        self._ranked = page.ranked
 
     @cached_property
     def words(self) -> list[Word]:
@@ -38,22 +39,18 @@ class Sentence:
         return range(start, start + len(self.words[index].text))
 
     def doubtful(self) -> list[range]:
-        """Drawn at every key, so it compares only the words that the sentences do not share."""
-        if not self._sentences:
-            return []
-        best, *others = self._sentences[: 1 + _MARKING_SENTENCES]
-        doubts = dict.fromkeys(steps := steps_of(best.path, best.rival), 0.0)
-        for other in others:
-            own = {*steps_of(other.path, other.rival)}
-            letters = {letter for step in own.difference(steps) for letter in step.letters()}
-            for step in doubts.keys() - own:
-                doubts[step] += other.suggestion.prob * (not letters.issuperset(step.letters()))
-        stops = accumulate([len(step.last_word) for step in steps])
-        return [
-            range(stop - len(step.last_word), stop)
-            for step, stop in zip(steps, stops, strict=True)
-            if doubts[step] >= DOUBTFUL
+        found = [(each.suggestion.prob, each.path, each.rival) for each in self._sentences]
+        return _doubtful(found)
+
+    def doubtful_in(self, first: str) -> list[range]:
+        """In the page's first candidate. Drawn at every key, so it reuses the page's ranking."""
+        found = [
+            (each.prob, each.path, each.rival) for each in self._ranked[: 1 + _MARKING_SENTENCES]
         ]
+        is_shown = found and first == self._page.presenter.shown(
+            self._ranked[0].text, *found[0][1:]
+        )
+        return _doubtful(found) if is_shown else []
 
     def by_doubt(self) -> list[int]:
         """The words' indexes, the most doubtful first.
@@ -95,6 +92,24 @@ class Sentence:
             for stretch in _differing(self._words_of(other), letters):
                 found[stretch] += other.suggestion.prob
         return found
+
+
+def _doubtful(sentences: list[tuple[float, Path, Rival | None]]) -> list[range]:
+    """The first one's doubtful words. Only words that the sentences do not share are compared."""
+    if not sentences:
+        return []
+    doubts = dict.fromkeys(steps := steps_of(*sentences[0][1:]), 0.0)
+    for prob, path, rival in sentences[1 : 1 + _MARKING_SENTENCES]:
+        own = {*steps_of(path, rival)}
+        letters = {letter for step in own.difference(steps) for letter in step.letters()}
+        for step in doubts.keys() - own:
+            doubts[step] += prob * (not letters.issuperset(step.letters()))
+    stops = accumulate([len(step.last_word) for step in steps])
+    return [
+        range(stop - len(step.last_word), stop)
+        for step, stop in zip(steps, stops, strict=True)
+        if doubts[step] >= DOUBTFUL
+    ]
 
 
 def _differing(words: list[Word], letters: set[tuple[int, str]]) -> Iterator[Word]:
