@@ -1,9 +1,11 @@
 """Continuations of several tokens: the best few as phrases, and a sure one as ghost text."""
 
 import heapq
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
+from operator import eq
 from typing import NamedTuple
 
 from ..ngram.distribution import Accept, Ranked
@@ -36,7 +38,6 @@ _EXPANSIONS_PER_PHRASE = 8
 _UNSPACED_MARKS = ".,?!:-)।"
 _GLUE = frozenset("-/")
 
-
 Tokens = tuple[str, ...]
 
 
@@ -58,26 +59,22 @@ class Continuer:
             return self._whole_lines(k)
         phrases = [*self._search(k, 1, _ENDINGS, _LEAST_STEP)]
         least = main.spaced * _BAD_ENDING * max([phrase.ending for phrase in phrases], default=0)
-        found = {
-            self._written(p.tokens): p for p in phrases if p.ending >= least or not p.tokens[1:]
-        }
-        unsaved = dict.fromkeys(found, len(self.cursor.begun))  # keys that are typed or on offer
-        chosen: list[tuple[float, str]] = []
-        while unsaved and len(chosen) < k:
-            best = max(
-                unsaved, key=lambda text: _worth(found[text]) * (len(text) + 1 - unsaved[text])
-            )
-            chosen.append((found[best].prob, best))
-            unsaved = {
-                text: max(keys, len(self._written(shared)))
-                for text, keys in unsaved.items()
-                if (shared := _shared_start(found[text].tokens, found[best].tokens))
-                not in (found[text].tokens, found[best].tokens)
-            }
-        return chosen
+        heap = [(-self._gain(p, []), p) for p in phrases if p.ending >= least or not p.tokens[1:]]
+        heapq.heapify(heap)
+        chosen: dict[str, float] = {}
+        by_first_token: defaultdict[str, list[Tokens]] = defaultdict(list)
+        while heap and len(chosen) < k:
+            earlier_gain, phrase = heapq.heappop(heap)
+            alike = by_first_token[phrase.tokens[0]]
+            if (gain := self._gain(phrase, alike)) >= -earlier_gain:
+                chosen.setdefault(self._written(phrase.tokens), phrase.prob)
+                alike.append(phrase.tokens)
+            elif gain >= 0:  # gains only fall, so it waits its turn again
+                heapq.heappush(heap, (-gain, phrase))
+        return [(prob, text) for text, prob in chosen.items()]
 
     def ghost(self) -> Suggestion | None:
-        """The likeliest continuation, cut where the chance that it is all right gets too low."""
+        """The likeliest continuation, cut where it is worth the most, if it is worth anything."""
         begun = self.cursor.begun
         ranked = self._first(_GHOST_RIVALS if begun else 1)
         if not ranked:
@@ -108,6 +105,15 @@ class Continuer:
             if token in units.SENTENCE_ENDS or not (ranked := self._following(tokens, 1)):
                 break
             prob, token = prob * ranked[0][0], ranked[0][1]
+
+    def _gain(self, phrase: Phrase, chosen: list[Tokens]) -> float:
+        """The keys that it should save beyond those; −1 if it starts one, or one starts it."""
+        offered = len(self.cursor.begun)
+        for other in chosen:
+            if (shared := _shared_start(phrase.tokens, other)) in (phrase.tokens, other):
+                return -1
+            offered = max(offered, len(self._written(shared)))
+        return _worth(phrase) * max(0, len(self._written(phrase.tokens)) + 1 - offered)
 
     def _ghosts(self, token: str, prob: float) -> Iterator[tuple[float, str]]:
         """Each likely text; and in prose, that text with the space before a further word."""
@@ -183,6 +189,4 @@ def _worth(phrase: Phrase) -> float:
 
 
 def _shared_start(one: Tokens, other: Tokens) -> Tokens:
-    return tuple(
-        [a for a, _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))]
-    )
+    return one[: len([*takewhile(bool, map(eq, one, other))])]
