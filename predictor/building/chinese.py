@@ -17,6 +17,7 @@ from ..ngram.catalog import WEIGHTS, locate
 from ..ngram.container import Section as Packed
 from ..ngram.model import Model
 from ..ngram.vocabulary import FIRST_TEXT_ID
+from ..pinyin.context import LEADING_DIGITS
 from ..pinyin.lexicon import MAX_SYLLABLES
 from ..text.hanzi import FULL_WIDTH, HANZI, PUNCTUATION, is_hanzi
 from ..training.arpa.reader import read_arpa
@@ -41,7 +42,6 @@ from .vocabulary import (
 
 _MARKS = PUNCTUATION + "《》（）·—%"
 _FOREIGN = re.compile(f"[^{HANZI}{_MARKS}0-9]+")
-_NUMBER = re.compile(r"[0-9.]+(?=[0-9])")
 _MARK_AFTER_HANZI = re.compile(f"(?<=[{HANZI}])[,.?!;:] *")
 _PIECE = re.compile(f"([{HANZI}]+)|([{PUNCTUATION}])|([^{HANZI}{PUNCTUATION}]+)")
 _NONSTANDARD_COST = 2.5  # log10
@@ -84,7 +84,7 @@ class _Builder:
     def build_characters(self, settings: Section) -> None:
         def rewrite(line: str) -> str:
             """No bytes go on spelling foreign words or numbers: each shrinks to one token."""
-            return _FOREIGN.sub(UNKNOWN, _NUMBER.sub("", self._clean(line)))
+            return _FOREIGN.sub(UNKNOWN, LEADING_DIGITS.sub("", self._clean(line)))
 
         steps = self._steps
         texts = steps.rewritten("char", [_MARKS, self._mainland.forms], rewrite)

@@ -14,7 +14,7 @@ COMMON_COST = 2.0  # a character as common as this is no likelier for having bee
 _LATIN_WORD = re.compile("[A-Za-z]+")
 _PIECE = re.compile(f"(?s)([{HANZI}]+)|([A-Za-z]+|.)")
 _PAIRS = (("“", "”"), ("《", "》"), ("（", "）"))
-_LEADING_DIGITS = re.compile(r"[0-9.]+(?=[0-9])")
+LEADING_DIGITS = re.compile(r"[0-9.]+(?=[0-9])")
 
 
 def as_trained(context: str) -> str:
@@ -37,7 +37,7 @@ def collapsed(text: str) -> str:
 def as_modelled(context: str) -> str:
     """All that the character model's text had done to it: a number was only its last digit, too."""
     text = as_trained(context)
-    return text[: -2 * RECENT] + _LEADING_DIGITS.sub("", collapsed(text[-2 * RECENT :]))
+    return text[: -2 * RECENT] + LEADING_DIGITS.sub("", collapsed(text[-2 * RECENT :]))
 
 
 def recent_text(context: str, characters: Model) -> dict[str, float]:
